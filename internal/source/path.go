@@ -1,0 +1,149 @@
+// Package source names and reads input files, whether they are on disk, embedded or just generated.
+package source
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/bspgen/bspgen/internal/diag"
+)
+
+// MaxSize is the most bytes that an input file may have.
+const MaxSize = 64 << 20
+
+// Path is a file or folder, together with the name by which findings show it.
+type Path struct {
+	fsys fs.FS // nil for the disk
+	name string
+	show string
+}
+
+// Disk returns the path of a file or folder on disk.
+func Disk(name string) Path {
+	name = filepath.Clean(filepath.FromSlash(slashes(name)))
+	return Path{name: name, show: filepath.ToSlash(name)}
+}
+
+// In returns the root of fsys, which findings show as show.
+func In(fsys fs.FS, show string) Path { return Path{fsys: fsys, name: ".", show: show} }
+
+func slashes(name string) string { return strings.ReplaceAll(name, `\`, "/") }
+
+// String is the name that findings show.
+func (p Path) String() string { return p.show }
+
+// IsZero reports whether p names nothing.
+func (p Path) IsZero() bool { return p.name == "" }
+
+// OnDisk returns the operating system's name for p, if it has one.
+func (p Path) OnDisk() (string, bool) { return p.name, p.fsys == nil }
+
+// Join resolves a name that a user wrote, with either kind of slash, against the folder p.
+func (p Path) Join(name string) Path {
+	name = slashes(name)
+	switch {
+	case filepath.IsAbs(name):
+		return Disk(name)
+	case p.fsys == nil:
+		return Disk(filepath.Join(p.name, name))
+	}
+	return Path{fsys: p.fsys, name: path.Join(p.name, name), show: path.Join(p.show, name)}
+}
+
+// Dir is the folder that holds p.
+func (p Path) Dir() Path { return p.Join("..") }
+
+// Base is the last element of p's name. For "." on disk it is the folder's own name.
+func (p Path) Base() string {
+	if abs, err := filepath.Abs(p.name); p.fsys == nil && err == nil {
+		return filepath.Base(abs)
+	}
+	return path.Base(p.show)
+}
+
+// Start is the position of the file's first character.
+func (p Path) Start() diag.Pos { return diag.Pos{File: p.show, Line: 1, Column: 1} }
+
+// Stat describes the file, following symbolic links.
+func (p Path) Stat() (fs.FileInfo, error) {
+	if p.fsys == nil {
+		return os.Stat(p.name)
+	}
+	return fs.Stat(p.fsys, p.name)
+}
+
+// IsDir reports whether p is a folder.
+func (p Path) IsDir() bool {
+	info, err := p.Stat()
+	return err == nil && info.IsDir()
+}
+
+// IsFile reports whether p is a regular file.
+func (p Path) IsFile() bool {
+	info, err := p.Stat()
+	return err == nil && info.Mode().IsRegular()
+}
+
+// ReadDir lists the folder p in order of name.
+func (p Path) ReadDir() ([]fs.DirEntry, error) {
+	if p.fsys == nil {
+		return os.ReadDir(p.name)
+	}
+	return fs.ReadDir(p.fsys, p.name)
+}
+
+// Bytes reads the file as it is stored. A failure is a finding at the file's start.
+func (p Path) Bytes() ([]byte, *diag.Finding) {
+	info, err := p.Stat()
+	switch {
+	case err != nil:
+		return nil, p.unreadable(err)
+	case !info.Mode().IsRegular():
+		return nil, p.unreadable(errors.New("it is not a regular file"))
+	case info.Size() > MaxSize:
+		return nil, diag.Errorf(diag.Limit, p.Start(), "%s is larger than the limit of %d MiB", p, MaxSize>>20)
+	}
+	var file fs.File
+	if p.fsys == nil {
+		file, err = os.Open(p.name)
+	} else {
+		file, err = p.fsys.Open(p.name)
+	}
+	if err != nil {
+		return nil, p.unreadable(err)
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, MaxSize))
+	if err != nil {
+		return nil, p.unreadable(err)
+	}
+	return data, nil
+}
+
+// Text reads the file as UTF-8 with no byte-order mark. Line ends stay as they are.
+func (p Path) Text() (string, *diag.Finding) {
+	data, failure := p.Bytes()
+	if failure != nil {
+		return "", failure
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	if err != nil {
+		return "", p.unreadable(err)
+	}
+	return string(text), nil
+}
+
+func (p Path) unreadable(err error) *diag.Finding {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return diag.Errorf(diag.Reference, p.Start(), "cannot read %s: %v", p, err)
+}

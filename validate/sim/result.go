@@ -1,0 +1,79 @@
+package sim
+
+// Options steer a run. The zero value is the fast engine with no horizon.
+type Options struct {
+	// Stepwise visits every clock edge. It is the reference for the fast engine.
+	Stepwise bool
+	// Until, if not zero, is the last kernel clock edge to simulate.
+	Until int64
+	// StopAtFault ends the run soon after a beat is lost or a sink is starved.
+	StopAtFault bool
+	// Budget, if not zero, is the most steps of work that the run may take.
+	Budget int64
+}
+
+// Outcome is how a run ended.
+type Outcome uint8
+
+// The outcomes.
+const (
+	Finished  Outcome = iota // every launched kernel ended its last launch
+	Repeats                  // the run never ends, but its state provably repeats and no kernel hangs
+	Stopped                  // Until or StopAtFault cut the run short
+	Hung                     // a launched kernel provably never ends
+	Exhausted                // the Budget ran out first
+)
+
+// Result is what a run measured. Channels and Kernels are in the order of the System's.
+type Result struct {
+	Outcome  Outcome
+	End      int64 // the last kernel clock edge
+	Channels []ChannelResult
+	Kernels  []KernelResult
+	Hang     *Hang // set when the outcome is Hung
+}
+
+// ChannelResult counts what happened on a channel. For a board channel, counting stops when its
+// kernel ends its last launch.
+type ChannelResult struct {
+	Beats   int64 // beats that kernels read or, on an Out port, wrote
+	Lost    int64 // beats that a source could not place
+	Starved int64 // turns on which a sink had no beat
+	// FirstFault is the edge of the far end's clock on which the first beat was lost or missed.
+	FirstFault int64
+	// PeakFill is the most beats written and not yet read after any instant, and Fill the number
+	// at the end.
+	PeakFill, Fill int64
+}
+
+// KernelResult is how far a kernel came.
+type KernelResult struct {
+	Launches int64 // launches that ended
+}
+
+// Hang describes the state in which a run stuck. The counts of the Result are those at Edge,
+// except for the Fill of kernel-to-kernel channels, which is final.
+type Hang struct {
+	Edge  int64 // the last edge on which a stuck kernel was launched or moved a beat
+	Stuck []Stuck
+}
+
+// StuckKind is the way in which a kernel is stuck.
+type StuckKind uint8
+
+// The ways of being stuck.
+const (
+	Blocked  StuckKind = iota // in the blocking call Op
+	Polling                   // in a loop whose non-blocking calls, Op among them, always fail
+	Spinning                  // in an endless loop with no channel call
+	Queued                    // not launched, as the kernel Behind holds the queue
+)
+
+// Stuck is one kernel of a hang. Autorun kernels that wait in the same network are listed too.
+type Stuck struct {
+	Kernel int
+	Kind   StuckKind
+	Launch int64 // counted from 1
+	Op     Op
+	Behind int
+}
