@@ -1,10 +1,12 @@
 package sim
 
+import "encoding/binary"
+
 // OpKind is what one step of a kernel does.
 type OpKind uint8
 
 // The steps of a kernel. Only Wait takes time by itself: calls that can complete do so in the
-// same cycle, except that each end of a channel moves at most one beat a cycle.
+// same cycle, except that each end of a channel takes at most one call a cycle.
 const (
 	Wait     OpKind = iota // let Cycles pass
 	Read                   // wait for a beat and take it
@@ -84,4 +86,4 @@ func (s *script) Next(Reply) (Burst, bool, error) {
 	return s.bursts[s.next-1], true, nil
 }
 
-func (s *script) AppendState(state []byte) []byte { return appendInts(state, int64(s.next)) }
+func (s *script) AppendState(state []byte) []byte { return binary.AppendVarint(state, int64(s.next)) }

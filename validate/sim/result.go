@@ -1,15 +1,23 @@
 package sim
 
+import "github.com/bspgen/bspgen/internal/units"
+
 // Options steer a run. The zero value is the fast engine with no horizon.
 type Options struct {
 	// Stepwise visits every clock edge. It is the reference for the fast engine.
 	Stepwise bool
-	// Until, if not zero, is the last kernel clock edge to simulate.
+	// Until, if not zero, is the last kernel clock edge to simulate. Such a run is never Hung.
 	Until int64
 	// StopAtFault ends the run soon after a beat is lost or a sink is starved.
 	StopAtFault bool
 	// Budget, if not zero, is the most steps of work that the run may take.
 	Budget int64
+	// Interval, if not zero, takes a Sample of every channel after each so many kernel clock edges.
+	Interval int64
+	// Probe, if not nil, watches the board's FIFOs edge by edge.
+	Probe *Probe
+	// Progress, if not nil, is told now and then which kernel clock edge the run has reached.
+	Progress func(edge int64)
 }
 
 // Outcome is how a run ended.
@@ -44,6 +52,32 @@ type ChannelResult struct {
 	// PeakFill is the most beats written and not yet read after any instant, and Fill the number
 	// at the end.
 	PeakFill, Fill int64
+	Samples        []Sample
+}
+
+// Sample describes a channel during one interval.
+type Sample struct {
+	Edge           int64 // the interval's last kernel clock edge
+	PeakFill, Fill int64
+	Beats          int64 // since the start of the run
+}
+
+// Probe is told of every instant of every board channel from kernel clock edge From on.
+type Probe struct {
+	From int64
+	// Edge reports one clock edge at one handshake of a channel, with the signals as they stand
+	// just before it. Handshake 0 is where beats enter the first FIFO, and each FIFO's output
+	// follows. The fill is the whole channel's, after the instant.
+	Edge func(ProbedEdge)
+}
+
+// ProbedEdge is what a Probe sees.
+type ProbedEdge struct {
+	Channel, Handshake int
+	Clock              units.Frequency
+	Edge               int64
+	Valid, Ready       bool
+	Fill               int64
 }
 
 // KernelResult is how far a kernel came.

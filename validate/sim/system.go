@@ -35,6 +35,9 @@ type Kernel struct {
 	// returns and which no run waits for.
 	Launches int64
 	Autorun  bool
+	// Endless marks a kernel that is written never to return. Such a kernel hangs only if it stops
+	// moving beats; any other also hangs if it moves beats for ever while it polls in vain.
+	Endless bool
 	// Queue names an in-order queue, on which kernels take turns in the order listed, one
 	// launch each. The empty name is a queue of the kernel's own.
 	Queue string
@@ -75,12 +78,12 @@ type Port struct {
 // FIFO is the vendor's Avalon-ST FIFO. It holds Depth beats in memory and one in a register.
 type FIFO struct {
 	Depth int64 // a power of two
-	// Clock drives the FIFO's far side. Its near side is on the next FIFO's Clock, or on the
-	// kernel clock. Zero stands for the kernel clock.
+	// Clock drives the FIFO's far side. Its near side is on the Clock of the FIFO on that
+	// side, or on the kernel clock. Zero stands for the kernel clock.
 	Clock units.Frequency
 	// Single marks the single-clock FIFO, which has no synchronisers.
 	Single              bool
-	WriteSync, ReadSync int // synchroniser stages of the write and the read pointer
+	WriteSync, ReadSync int // synchroniser stages of the write and the read pointer, up to MaxSync
 }
 
 // End is a converter or the user's own logic, on the clock of the FIFO next to it. It has a turn

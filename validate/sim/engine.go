@@ -1,0 +1,241 @@
+package sim
+
+// maxSeconds bounds board time, so that no count of edges overflows: about ten years.
+const maxSeconds = 320_000_000
+
+// engine runs one network: kernels that share channels or queues, and their channels.
+type engine struct {
+	Options
+	meter    *meter
+	procs    []*process
+	channels []*channel
+	byIndex  []*channel // by index in the System, for ops
+
+	now        int64
+	end        int64 // the last edge of the launches that have ended
+	lastEdge   int64 // the edge after which the run gives up
+	nextSample int64
+	unfinished int
+	again      bool // something in this cycle may have unblocked a kernel
+	newBurst   bool // a kernel began a burst or a launch in this cycle
+	written    []*channel
+	err        error
+
+	leaper       leaper
+	inner, outer detector
+	stuck        []*process
+}
+
+// run simulates until there is an outcome.
+func (e *engine) run() Outcome {
+	for {
+		next := Forever
+		for _, p := range e.procs {
+			next = min(next, p.wake)
+		}
+		for e.nextSample < min(next, addTime(e.lastEdge, 1)) && e.meter.spend(1) {
+			e.sample()
+		}
+		switch {
+		case next > e.lastEdge:
+			return e.idle(next)
+		case !e.meter.spend(int64(len(e.procs))):
+			return e.exhausted()
+		}
+		e.now = next
+		e.cycle()
+		switch {
+		case e.err != nil || e.unfinished == 0 && !e.meter.out:
+			return Finished
+		case e.StopAtFault && e.faulted():
+			return Stopped
+		case e.repeat():
+			return e.endless()
+		case !e.Stepwise:
+			e.leaper.leap(e)
+		}
+	}
+}
+
+// horizon is the last edge that may be passed without a visit.
+func (e *engine) horizon() int64 { return min(e.lastEdge, e.nextSample) }
+
+func (e *engine) sample() {
+	for _, c := range e.channels {
+		c.sample(e.nextSample)
+	}
+	e.now = e.nextSample
+	e.nextSample += e.Interval
+	// A repeat that began in the last interval would hide its peaks from this one.
+	e.inner.reset()
+	e.outer.reset()
+}
+
+func (e *engine) faulted() bool {
+	for _, c := range e.channels {
+		if c.closed && c.result.FirstFault > 0 || !c.closed && c.port != nil && c.port.faulted() {
+			return true
+		}
+	}
+	return false
+}
+
+// cycle makes every call that can complete on the current edge. Blocking calls go first, so that
+// the order of kernels does not matter to them; non-blocking calls then go in that order.
+func (e *engine) cycle() {
+	e.newBurst = false
+	for e.again = true; e.again; {
+		e.again = false
+		var deferred *process
+		for _, p := range e.procs {
+			if p.wake <= e.now {
+				e.advance(p)
+			}
+			if p.deferred && deferred == nil {
+				deferred = p
+			}
+		}
+		if !e.again && deferred != nil {
+			c := e.byIndex[deferred.body[deferred.pc].Channel]
+			if !e.transfer(deferred, c) {
+				e.complete(deferred, c, Reply{})
+			}
+			e.again = true
+		}
+	}
+	for _, c := range e.written {
+		c.peak = max(c.peak, c.fill)
+	}
+	e.written = e.written[:0]
+}
+
+// advance runs a kernel until it must wait.
+func (e *engine) advance(p *process) {
+	for p.wake <= e.now {
+		switch {
+		case p.phase == starting:
+			p.program.Start()
+			p.phase, p.started, p.moved, p.polling = running, e.now, e.now, 0
+			p.body, p.pc, p.reply = nil, 0, Reply{}
+			p.steps++
+		case p.pc == len(p.body):
+			e.nextBurst(p)
+		case p.stallEvery != 0 && p.nextStall(e.now) == e.now:
+			p.wake = p.after(e.now, 0)
+		default:
+			e.call(p)
+		}
+	}
+}
+
+func (e *engine) nextBurst(p *process) {
+	e.newBurst = true
+	p.steps++
+	burst, more, err := p.program.Next(p.reply)
+	switch {
+	case err != nil || !e.meter.spend(burstWork):
+		if p.wake = Forever; e.err == nil {
+			e.err = err
+		}
+	case more:
+		p.load(burst)
+		p.wake = p.at
+	default:
+		e.endLaunch(p)
+	}
+}
+
+// burstWork is what a call of a program costs, beside a step of a port.
+const burstWork = 8
+
+func (e *engine) endLaunch(p *process) {
+	end := max(p.started, p.lastCall, e.now-1)
+	p.launches++
+	p.bursts++
+	p.phase, p.wake, p.body, p.pc = queued, Forever, nil, 0
+	if !p.Autorun && p.launches == p.Launches {
+		p.phase = done
+		e.unfinished--
+		e.end = max(e.end, end)
+		for _, use := range p.Channels {
+			if c := e.byIndex[use.Channel]; c.port != nil {
+				c.result, c.closed = c.count(end), true
+			}
+		}
+	}
+	next := p.next
+	for next.phase == done && next != p {
+		next = next.next
+	}
+	if next.phase != done {
+		next.schedule(addTime(end+1, p.gap))
+		next.steps++
+		e.again = e.again || next != p
+	}
+}
+
+// call tries the kernel's current channel call.
+func (e *engine) call(p *process) {
+	op := &p.body[p.pc]
+	c := e.byIndex[op.Channel]
+	switch {
+	case *c.lastCall(op.Kind.Reads()) == e.now:
+		p.at, p.wake = e.now+1, e.now+1
+	case c.port != nil:
+		ready := c.port.ready(e.now)
+		switch {
+		case ready == e.now:
+			c.port.move(e.now)
+			c.beats++
+			e.complete(p, c, Reply{Done: true})
+		case op.Kind.Tries():
+			e.complete(p, c, Reply{})
+		default:
+			p.block(ready)
+		}
+	case op.Kind.Tries():
+		p.block(Forever)
+		p.deferred = true
+	case !e.transfer(p, c):
+		p.block(Forever)
+	}
+}
+
+func (e *engine) complete(p *process, c *channel, reply Reply) {
+	*c.lastCall(p.body[p.pc].Kind.Reads()) = e.now
+	c.misses += flag(!reply.Done)
+	p.complete(e.now, reply)
+}
+
+// transfer completes the kernel's call on a kernel-to-kernel channel, if a beat can move.
+func (e *engine) transfer(p *process, c *channel) bool {
+	op := &p.body[p.pc]
+	reads := op.Kind.Reads()
+	peer := c.peer(reads)
+	peerWaits := peer.waitsOn(c, !reads)
+	switch {
+	case c.depth == 0 && peerWaits:
+		reader, writer := p, peer
+		if !reads {
+			reader, writer = peer, p
+		}
+		c.beats++
+		e.complete(reader, c, Reply{Done: true, Value: writer.body[writer.pc].Value})
+		e.complete(writer, c, Reply{Done: true})
+	case reads && c.fill > 0:
+		e.complete(p, c, Reply{Done: true, Value: c.pop(1)})
+	case !reads && c.fill < c.depth:
+		c.push(op.Value, 1)
+		e.written = append(e.written, c)
+		e.complete(p, c, Reply{Done: true})
+	default:
+		return false
+	}
+	if peerWaits {
+		e.again = true
+		if peer.waiting && !peer.deferred {
+			peer.wake = e.now
+		}
+	}
+	return true
+}

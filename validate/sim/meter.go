@@ -1,0 +1,33 @@
+package sim
+
+import "context"
+
+// meter counts a run's work, and notices when the run must stop.
+type meter struct {
+	ctx           context.Context
+	spent, budget int64
+	checkAt       int64
+	out           bool // the budget is spent or the context is done
+	tick          func()
+}
+
+const workPerCheck = 1 << 18
+
+// spend records work and reports whether the run may go on.
+func (m *meter) spend(work int64) bool {
+	if m.spent += work; m.spent < m.checkAt {
+		return true
+	}
+	return m.check()
+}
+
+func (m *meter) check() bool {
+	if m.out = m.out || m.spent >= m.budget || m.ctx.Err() != nil; m.out {
+		return false
+	}
+	m.checkAt = min(m.spent+workPerCheck, m.budget)
+	if m.tick != nil {
+		m.tick()
+	}
+	return true
+}

@@ -1,0 +1,257 @@
+package sim
+
+import (
+	"bytes"
+	"slices"
+)
+
+// innerPatience is how many cycles a burst runs before its repeats are looked for.
+const innerPatience = 32
+
+// detector finds a state that repeats, by Brent's method: it compares each state with a saved one,
+// and saves again after twice as long.
+type detector struct {
+	patience, visits, saveAt int64
+	saved                    bool
+
+	now      int64
+	procs    []savedProcess
+	channels []savedChannel
+	state    []byte
+	shape    []int64
+}
+
+type savedProcess struct {
+	progress
+	body  []Op
+	state []byte
+}
+
+type savedChannel struct {
+	fill, beats, misses int64
+	values              []valueRun
+	shape, counters     []int64
+	supply, period      int64
+}
+
+func (d *detector) reset() { d.visits, d.saveAt, d.saved = 0, 0, false }
+
+// repeat looks for a repeat and multiplies it out. It reports whether the repeat goes on for ever.
+// One detector watches the starts of bursts, and so finds launches and polling loops that repeat;
+// the other watches the cycles within a burst.
+func (e *engine) repeat() bool {
+	if e.newBurst {
+		e.inner.reset()
+		return e.outer.visit(e)
+	}
+	if e.Stepwise && !e.inEndlessBurst() {
+		return false
+	}
+	return e.inner.visit(e)
+}
+
+func (e *engine) inEndlessBurst() bool {
+	for _, p := range e.procs {
+		if p.left == Forever {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *detector) visit(e *engine) bool {
+	if d.saved && d.matches(e) {
+		times, endless := d.times(e)
+		switch {
+		case endless && e.Until == 0:
+			d.findStuck(e)
+			return true
+		case times > 0 && !e.Stepwise:
+			d.multiply(e, times)
+			e.inner.reset()
+			d.reset()
+			return false
+		}
+	}
+	if d.visits++; d.visits > max(d.saveAt, d.patience) {
+		d.save(e)
+		d.saveAt = 2 * d.visits
+	}
+	return false
+}
+
+func (d *detector) save(e *engine) {
+	if d.procs == nil {
+		d.procs, d.channels = make([]savedProcess, len(e.procs)), make([]savedChannel, len(e.channels))
+	}
+	d.saved, d.now = true, e.now
+	for i, p := range e.procs {
+		s := &d.procs[i]
+		s.progress, s.body, s.state = p.progress, append(s.body[:0], p.body...), p.program.AppendState(s.state[:0])
+	}
+	for i, c := range e.channels {
+		s := &d.channels[i]
+		s.fill, s.beats, s.misses, s.values = c.fill, c.beats, c.misses, append(s.values[:0], c.values...)
+		if c.port != nil && !c.closed {
+			s.shape, s.counters = c.port.shape(s.shape[:0], e.now), s.counters[:0]
+			s.supply, s.period = c.port.supply(), c.port.period()
+			c.port.counters(func(n *int64) { s.counters = append(s.counters, *n) })
+		}
+	}
+}
+
+// matches reports whether all that has moved since the saved state is as it was then, apart from
+// counts that run down. The cheapest comparisons come first.
+func (d *detector) matches(e *engine) bool {
+	span := e.now - d.now
+	for i, c := range e.channels {
+		s := &d.channels[i]
+		if c.fill != s.fill || c.port != nil && c.beats != s.beats && (c.closed || span%s.period != 0) {
+			return false
+		}
+	}
+	for i, p := range e.procs {
+		if s := &d.procs[i]; p.steps != s.steps && !p.like(&s.progress, e.now, span) {
+			return false
+		}
+	}
+	for i, c := range e.channels {
+		s := &d.channels[i]
+		if c.port != nil && c.beats != s.beats {
+			if d.shape = c.port.shape(d.shape[:0], e.now); !slices.Equal(d.shape, s.shape) {
+				return false
+			}
+		} else if !slices.Equal(c.values, s.values) {
+			return false
+		}
+	}
+	for i, p := range e.procs {
+		if s := &d.procs[i]; p.bursts != s.bursts {
+			e.meter.spend(burstWork)
+			if d.state = p.program.AppendState(d.state[:0]); !bytes.Equal(d.state, s.state) || !slices.Equal(p.body, s.body) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// like reports whether the kernel stands where it stood span edges ago.
+func (p *process) like(s *progress, now, span int64) bool {
+	switch {
+	case p.phase != s.phase || p.pc != s.pc || p.waiting != s.waiting || p.reply != s.reply:
+		return false
+	case p.wake != addTime(s.wake, span) || (p.polling == 0) != (s.polling == 0):
+		return false
+	case p.phase != running:
+		return p.stallEvery == 0 || s.launches > 0
+	case p.bursts != s.bursts && p.left != s.left || !p.waiting && p.at != addTime(s.at, span):
+		return false
+	case p.stallEvery == 0:
+		return true
+	case p.launches != s.launches:
+		return s.launches > 0 && p.started == s.started+span
+	}
+	return p.stallsAlike(now, span) || p.nextStall(now-span) > max(now, p.at)
+}
+
+// stallsAlike reports whether stalls fall in every span to come as they fell in the last.
+func (p *process) stallsAlike(now, span int64) bool {
+	return span%p.stallEvery == 0 && now-span >= p.firstStall()
+}
+
+// times is how often the span since the saved state can repeat before some count runs out, and
+// whether none ever does.
+func (d *detector) times(e *engine) (int64, bool) {
+	span, times := e.now-d.now, Forever
+	within := func(left, step int64) {
+		if left != Forever && step > 0 {
+			times = min(times, max(0, left-1)/step)
+		}
+	}
+	before := func(edge int64) {
+		if edge != Forever {
+			within(edge-e.now, span)
+		}
+	}
+	for i, p := range e.procs {
+		s := &d.procs[i]
+		switch {
+		case p.steps == s.steps:
+			before(p.wake)
+			continue
+		case p.bursts == s.bursts:
+			within(p.left, s.left-p.left)
+		case !p.Autorun && p.Launches != Forever:
+			within(p.Launches-p.launches, p.launches-s.launches)
+		}
+		if p.stallEvery != 0 && p.launches == s.launches && !p.stallsAlike(e.now, span) {
+			before(p.nextStall(e.now) - max(0, p.at-e.now))
+		}
+	}
+	for i, c := range e.channels {
+		switch s := &d.channels[i]; {
+		case c.port == nil:
+		case c.closed && c.misses != s.misses:
+			times = 0
+		case c.beats != s.beats:
+			within(c.port.supply(), s.supply-c.port.supply())
+		case c.misses != s.misses:
+			before(c.port.ready(e.now))
+		}
+	}
+	horizon := e.horizon()
+	if e.Probe != nil {
+		horizon = min(horizon, e.Probe.From-1)
+	}
+	return min(times, (horizon-e.now)/span), times == Forever
+}
+
+// multiply repeats the span since the saved state so many times more.
+func (d *detector) multiply(e *engine, times int64) {
+	jump := times * (e.now - d.now)
+	grow := func(n *int64, was int64) { *n += times * (*n - was) }
+	delay := func(edge *int64, was int64) {
+		if *edge != was {
+			*edge = addTime(*edge, jump)
+		}
+	}
+	for i, p := range e.procs {
+		s := &d.procs[i]
+		if p.steps == s.steps {
+			continue
+		}
+		if p.bursts == s.bursts {
+			grow(&p.left, s.left)
+		}
+		grow(&p.launches, s.launches)
+		delay(&p.at, s.at)
+		delay(&p.wake, s.wake)
+		delay(&p.started, s.started)
+		delay(&p.lastCall, s.lastCall)
+		delay(&p.moved, s.moved)
+		delay(&p.polling, s.polling)
+	}
+	for i, c := range e.channels {
+		s := &d.channels[i]
+		if c.port != nil && c.beats != s.beats {
+			next := 0
+			c.port.counters(func(n *int64) { grow(n, s.counters[next]); next++ })
+		}
+		grow(&c.beats, s.beats)
+	}
+	e.now += jump
+}
+
+// findStuck lists the kernels that get nowhere in a span that repeats for ever.
+func (d *detector) findStuck(e *engine) {
+	for i, p := range e.procs {
+		s := &d.procs[i]
+		polls := p.misses != s.misses && p.polling == s.polling
+		idle := p.moved == s.moved
+		if p.launches == s.launches && (idle || polls && !p.Endless && p.left != Forever) {
+			p.pollsInVain = polls
+			e.stuck = append(e.stuck, p)
+		}
+	}
+}
