@@ -2,7 +2,11 @@
 package netlist
 
 import (
+	"github.com/bspgen/bspgen/internal/boardspec"
 	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/qsys"
+	"github.com/bspgen/bspgen/internal/quartus"
+	"github.com/bspgen/bspgen/internal/source"
 	"github.com/bspgen/bspgen/internal/units"
 )
 
@@ -16,6 +20,38 @@ type Design struct {
 	KernelClock *Clock
 	// NotChecked words, for the report, each check that the files did not allow.
 	NotChecked []string
+	// Streams are counted by connection, and by end for those that the top system exports or the
+	// kernel takes. One is checked if all of its ends are resolved.
+	StreamsChecked, StreamsUnchecked int
+
+	Dir  source.Path     // the folder of the variant or the lone system
+	Spec *boardspec.Spec // nil for a lone system
+	Env  *boardspec.Env  // nil outside a package
+	// SDK is the release that kernels are built with, such as "18.1", if the caller knows it.
+	SDK string
+	// Top is the top system. It is nil if the BSP has none that can be read.
+	Top     *qsys.System
+	Exports []Export // of the top system, leaving out those that lead nowhere
+	// KernelReset is the reset that board_spec.xml gives the kernel, if the system shows it.
+	KernelReset *Reset
+	// Shell is the instance that the kernel clock comes from, if it is unresolved.
+	Shell *Instance
+
+	// Device is the part that the Quartus project names, or else the top system.
+	Device   string
+	DeviceAt diag.Pos
+	Project  *quartus.Project // nil if the folder has no .qsf file
+	Pins     []quartus.Pin
+	// TopModule is the project's top-level Verilog, in TopFile. It is nil if there is none.
+	TopModule *quartus.Module
+	TopFile   source.Path
+	Timing    *quartus.Timing // nil unless the design has a dual-clock FIFO
+}
+
+// Export is an interface as the top system shows it.
+type Export struct {
+	qsys.Export
+	Interface *Interface
 }
 
 // Instance is one module.
@@ -27,18 +63,22 @@ type Instance struct {
 	Resolved   bool
 	Parameters map[string]Parameter // defaults included
 	Interfaces []*Interface
+	// Why says, of an instance that is not resolved, what is missing.
+	Why string
+
+	open   bool // it may have interfaces beyond those described
+	byName map[string]*Interface
 }
 
 // Parameter is a module's setting. A default is placed at its module.
-type Parameter struct {
-	Value string
-	At    diag.Pos
-}
+type Parameter = qsys.Parameter
 
 // Interface is one interface of an instance.
 type Interface struct {
 	Owner *Instance
-	Name  string
+	// Interface gives the name, type and ports. Without Described, it has only what connections imply.
+	qsys.Interface
+	Described bool
 	// Clock is the domain that the interface is in or, for a clock interface, that it carries.
 	// It is nil if that is not known.
 	Clock  *Clock
@@ -47,12 +87,42 @@ type Interface struct {
 	Peer *Interface
 	// Export is the name under which the top system exports the interface, if it does.
 	Export string
+	// Reset is what resets the interface or, for a reset interface, what it carries. It is nil if
+	// that is not known.
+	Reset *Reset
+	// Links are the connections that drive a clock or reset input, or that join a stream or conduit.
+	Links []Link
+	// Broken is set if a connection to the interface has been reported as wrong, and left out.
+	Broken bool
+
+	tracing, traced bool
+}
+
+// Link is a connection, seen from one of its ends.
+type Link struct {
+	Other *Interface
+	// At is where the connection names the other end, and Here where it names this one.
+	At, Here diag.Pos
+
+	scope *scope
+}
+
+// Reset is a reset signal, known by the sources that can assert it.
+type Reset struct {
+	Roots []*Root // in order of name
+}
+
+// Root is a source of reset: a component's output, or an input of the top system.
+type Root struct {
+	Name      string
+	Interface *Interface
+	Exported  bool
 }
 
 // Stream describes an Avalon-ST interface.
 type Stream struct {
 	Source             bool
-	Width              int // data bits
+	Width              int // data bits; 0 if there are none, or if the files do not say
 	WidthAt            diag.Pos
 	HasReady, HasValid bool
 }
@@ -75,6 +145,8 @@ type Channel struct {
 	// the entry is bound to nothing that the files show. It ends at an instance that is
 	// unresolved, that has no single stream on its other side, or whose other side has no Peer.
 	Path []Hop
+	// Entry is the channel as board_spec.xml has it.
+	Entry boardspec.Interface
 }
 
 // Hop is an instance on a channel's path.

@@ -1,0 +1,102 @@
+package qsys
+
+import (
+	"slices"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/units"
+)
+
+// Type is the kind of an interface or a connection. Files hold others beside these.
+type Type string
+
+// The types that bspgen follows.
+const (
+	TypeClock   Type = "clock"
+	TypeReset   Type = "reset"
+	TypeStream  Type = "avalon_streaming"
+	TypeConduit Type = "conduit"
+	TypeMemory  Type = "avalon"
+)
+
+// Direction is the way that a port faces.
+type Direction string
+
+// The directions.
+const (
+	Input  Direction = "input"
+	Output Direction = "output"
+	Bidir  Direction = "bidir"
+)
+
+// Component is what a module turns out to be, given its parameters.
+type Component struct {
+	Kind       string
+	Parameters map[string]Parameter // defaults included
+	Interfaces []Interface
+	// Partial is set if the component may have interfaces that are not listed.
+	Partial bool
+	// System is set instead of Interfaces if the component is made of others.
+	System *System
+	// Unresolved says why nothing is known of the component. It is empty if it is described.
+	Unresolved string
+}
+
+// Interface is a group of a component's ports.
+type Interface struct {
+	Name  string
+	Type  Type
+	Start bool // a source, a master, or a clock or reset output
+	At    diag.Pos
+	Ports []Port
+	// ClockName and ResetName are the associated interfaces of the same component.
+	ClockName, ResetName Ref
+	// Follows names the inputs that a clock or reset output passes on.
+	Follows []string
+	// Rate is that of a clock output, or 0 if it is not stated.
+	Rate   units.Frequency
+	RateAt diag.Pos
+	// SymbolBits and ReadyLatency are those of a stream.
+	SymbolBits, ReadyLatency Figure
+}
+
+// Figure is a whole number and the place that decides it.
+type Figure struct {
+	Value int
+	At    diag.Pos
+}
+
+// UnknownFigure stands for a number that the files do not give.
+const UnknownFigure = -1
+
+// Port is an HDL port.
+type Port struct {
+	Name, Role string
+	Direction  Direction
+	Width      int // or UnknownFigure
+	At         diag.Pos
+	// WidthFrom holds the parameters that decide the width, the likeliest to have been edited first.
+	WidthFrom []diag.Pos
+}
+
+// Port returns the port that has the given role.
+func (i *Interface) Port(role string) (Port, bool) {
+	if k := slices.IndexFunc(i.Ports, func(p Port) bool { return p.Role == role }); k >= 0 {
+		return i.Ports[k], true
+	}
+	return Port{}, false
+}
+
+// Has reports whether a port has the given role.
+func (i *Interface) Has(role string) bool {
+	_, ok := i.Port(role)
+	return ok
+}
+
+// Stock kinds that other packages treat specially.
+const (
+	KindDualClockFIFO    = "altera_avalon_dc_fifo"
+	KindDualClockFIFOPro = "st_dc_fifo"
+	KindSingleClockFIFO  = "altera_avalon_sc_fifo"
+	kindResetController  = "altera_reset_controller"
+)

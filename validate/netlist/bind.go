@@ -1,0 +1,157 @@
+package netlist
+
+import (
+	"strings"
+
+	"github.com/bspgen/bspgen/internal/boardspec"
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/qsys"
+	"github.com/bspgen/bspgen/internal/units"
+)
+
+// bindByInstance looks up each name in board_spec.xml as the compiler does when it connects the kernel.
+func (b *builder) bindByInstance() {
+	signal := func(name boardspec.Text, kind qsys.Type) *Interface {
+		instance, port, ok := strings.Cut(name.Value, ".")
+		if !ok {
+			return nil
+		}
+		i := b.lookUp(diag.Reference, boardspec.Text{Value: instance, At: name.At}, boardspec.Text{Value: port, At: name.At})
+		if i == nil {
+			return nil
+		}
+		if i.imply(kind, true); i.Type != kind || !i.Start {
+			b.findings.Errorf(diag.Reference, name.At, "`%s` is not a %s output", name.Value, kind).WithFix("name the %s that drives the kernel", kind)
+			return nil
+		}
+		return i
+	}
+	clock, reset := signal(b.Spec.Clock, qsys.TypeClock), signal(b.Spec.Reset, qsys.TypeReset)
+	signal(b.Spec.Clock2x, qsys.TypeClock)
+	entries := b.Spec.Interfaces
+	for _, memory := range b.Spec.Memories {
+		entries = append(entries[:len(entries):len(entries)], memory.Banks...)
+	}
+	for _, entry := range entries {
+		for _, port := range entry.Ports {
+			b.lookUp(diag.Reference, entry.Name, port)
+		}
+	}
+	ends := make([]*Interface, len(b.Channels))
+	for k, c := range b.Channels {
+		ends[k] = b.lookUp(diag.ChannelUnbound, c.Entry.Name, c.Entry.Port())
+	}
+	b.bind(clock, reset, ends)
+
+	if instance, _, _ := strings.Cut(b.Spec.Clock.Value, "."); clock != nil && b.top.members[instance].instance == clock.Owner && !clock.Owner.Resolved {
+		b.Shell = clock.Owner
+		b.notChecked("the vendor's shell `%s`, whose files are not in this folder", b.Shell.Path)
+	}
+}
+
+func (b *builder) lookUp(rule diag.Rule, instance, port boardspec.Text) *Interface {
+	if instance.Value == "" || port.Value == "" {
+		return nil // reported with the spec
+	}
+	i, failure := b.top.resolve(instance.Value + "." + port.Value)
+	_, known := b.top.members[instance.Value]
+	switch {
+	case failure == nil:
+	case failure.what == "":
+		b.findings.Errorf(rule, instance.At, "`%s.%s` belongs to a disabled module", instance.Value, port.Value).
+			WithFix("enable the module, or delete this entry")
+	case known:
+		b.report(rule, port.At, failure)
+	default:
+		b.report(rule, instance.At, failure)
+	}
+	return i
+}
+
+// bindByExport matches channels to the top system's exports, which the user's HDL wires to the
+// kernel. The vendor's names need not be in any system, so only ours must be.
+func (b *builder) bindByExport() {
+	exports := map[string]*Interface{}
+	for _, e := range b.Exports {
+		exports[e.Name] = e.Interface
+	}
+	ours := b.Top.Name == Subsystem
+	signal := func(name boardspec.Text, own string, kind qsys.Type) *Interface {
+		_, port, _ := strings.Cut(name.Value, ".")
+		if ours {
+			port = own
+		}
+		if i := exports[port]; i != nil && i.Type == kind {
+			return i
+		}
+		if ours && len(b.Channels) > 0 {
+			b.findings.Errorf(diag.Reference, b.Top.At, "`%s` exports no %s `%s`", Subsystem, kind, own).
+				WithFix("export the input that takes the kernel's %s under that name", kind)
+		}
+		return nil
+	}
+	ends, unbound := make([]*Interface, len(b.Channels)), int64(0)
+	for k, c := range b.Channels {
+		switch port := c.Entry.Port(); {
+		case exports[port.Value] != nil:
+			ends[k] = exports[port.Value]
+		case ours && port.Value != "" && (c.Entry.Name.Value == Subsystem || exports[c.ID] != nil):
+			_, failure := b.top.resolve(b.top.exports[port.Value].Internal.Name)
+			if export, declared := b.top.exports[port.Value]; declared && failure.what != "" {
+				failure.export = &export
+			} else {
+				failure = &miss{what: "`" + Subsystem + "` exports no interface `" + port.Value + "`", name: port.Value, names: keys(exports)}
+			}
+			b.report(diag.ChannelUnbound, port.At, failure)
+		default:
+			unbound++
+		}
+	}
+	if unbound > 0 {
+		b.notChecked("%s that %s does not export, and that the BSP's own HDL must provide", units.Plural(unbound, "channel"), b.Top.File.Base())
+	}
+	if len(b.Channels) > 0 {
+		b.notChecked("the HDL that wires %s to the kernel", b.Top.File.Base())
+	}
+	b.bind(signal(b.Spec.Clock, "kernel_clk", qsys.TypeClock), signal(b.Spec.Reset, "kernel_reset", qsys.TypeReset), ends)
+}
+
+// bind traces the design, and follows each channel outwards from its end, which may be nil.
+func (b *builder) bind(clock, reset *Interface, ends []*Interface) {
+	b.traceAll()
+	if clock != nil {
+		b.KernelClock = clock.Clock
+	}
+	if reset != nil {
+		b.KernelReset = reset.Reset
+	}
+	taken := map[*Interface]*Channel{}
+	for k, c := range b.Channels {
+		near, at := ends[k], c.Entry.Port().At
+		if near == nil {
+			continue
+		}
+		switch near.imply(qsys.TypeStream, c.KernelReads); {
+		case near.Type != qsys.TypeStream:
+			b.findings.Errorf(diag.ChannelUnbound, at, "the channel `%s` names `%s`, which is of type %s and not a stream", c.ID, near, near.Type).
+				WithFix("name an Avalon-ST interface")
+		case taken[near] != nil:
+			b.findings.Errorf(diag.ChannelUnbound, at, "the channels `%s` and `%s` both name `%s`", taken[near].ID, c.ID, near).
+				WithRelated(taken[near].Entry.Port().At, "the other channel").WithFix("give each channel its own stream")
+		default:
+			taken[near], c.Path = c, follow(near)
+		}
+	}
+}
+
+func follow(near *Interface) []Hop {
+	var path []Hop
+	for seen := map[*Interface]bool{}; near != nil && !seen[near]; {
+		seen[near] = true
+		hop := Hop{Instance: near.Owner, Near: near, Far: near.Beyond()}
+		if path, near = append(path, hop), nil; hop.Far != nil {
+			near = hop.Far.Peer
+		}
+	}
+	return path
+}

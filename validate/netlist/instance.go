@@ -1,0 +1,95 @@
+package netlist
+
+import (
+	"slices"
+
+	"github.com/bspgen/bspgen/internal/qsys"
+)
+
+// Int returns a parameter as a whole number. False and true count as 0 and 1.
+func (in *Instance) Int(name string) (int64, bool) { return in.Parameters[name].Int() }
+
+// Interface returns the named interface, or nil.
+func (in *Instance) Interface(name string) *Interface { return in.byName[name] }
+
+// Ports returns the ports of all the instance's interfaces.
+func (in *Instance) Ports() []qsys.Port {
+	var ports []qsys.Port
+	for _, i := range in.Interfaces {
+		ports = append(ports, i.Ports...)
+	}
+	return ports
+}
+
+// IsDualClockFIFO reports whether the instance is the vendor's dual-clock FIFO. If so, it has
+// the streams `in` and `out`.
+func (in *Instance) IsDualClockFIFO() bool {
+	return in.isFIFO() && (in.Kind == qsys.KindDualClockFIFO || in.Kind == qsys.KindDualClockFIFOPro)
+}
+
+// IsSingleClockFIFO is IsDualClockFIFO for the vendor's single-clock FIFO.
+func (in *Instance) IsSingleClockFIFO() bool {
+	return in.isFIFO() && in.Kind == qsys.KindSingleClockFIFO
+}
+
+func (in *Instance) isFIFO() bool {
+	return in.byName["in"] != nil && in.byName["in"].Stream != nil && in.byName["out"] != nil && in.byName["out"].Stream != nil
+}
+
+func (in *Instance) add(described qsys.Interface) *Interface {
+	i := &Interface{Owner: in, Interface: described}
+	in.byName[i.Name], in.Interfaces = i, append(in.Interfaces, i)
+	return i
+}
+
+func (in *Instance) describe(interfaces []qsys.Interface) {
+	for _, described := range interfaces {
+		i := in.add(described)
+		if i.Described = true; i.Type != qsys.TypeStream {
+			continue
+		}
+		i.Stream = &Stream{Source: i.Start, WidthAt: i.At, HasReady: i.Has("ready"), HasValid: i.Has("valid")}
+		if data, ok := i.Port("data"); ok {
+			i.Stream.Width, i.Stream.WidthAt = max(data.Width, 0), append(slices.Clip(data.WidthFrom), data.At)[0]
+		}
+	}
+}
+
+// Beyond returns the one stream by which data that passes i goes on through its instance, or nil.
+func (i *Interface) Beyond() *Interface {
+	var far *Interface
+	for _, other := range i.Owner.Interfaces {
+		isStatus := i.Owner.Kind == qsys.KindSingleClockFIFO && other.Name != "in" && other.Name != "out"
+		if i.Stream == nil || other.Stream == nil || other.Stream.Source == i.Stream.Source || isStatus {
+			continue
+		}
+		if far != nil {
+			return nil
+		}
+		far = other
+	}
+	return far
+}
+
+func (i *Interface) String() string { return i.Owner.Path + "." + i.Name }
+
+// ClockInput returns the clock interface that i is associated with, or nil.
+func (i *Interface) ClockInput() *Interface { return i.associated(i.ClockName, qsys.TypeClock) }
+
+// ResetInput returns the reset interface that i is associated with, or nil.
+func (i *Interface) ResetInput() *Interface { return i.associated(i.ResetName, qsys.TypeReset) }
+
+func (i *Interface) associated(name qsys.Ref, kind qsys.Type) *Interface {
+	if other := i.Owner.byName[name.Name]; other != nil && other.Type == kind {
+		return other
+	}
+	return nil
+}
+
+// PortName is the HDL name that the top system gives to a port of the exported interface.
+func (e Export) PortName(port qsys.Port) string {
+	if name, ok := e.PortNames[port.Name]; ok {
+		return name
+	}
+	return e.Name + "_" + port.Role
+}

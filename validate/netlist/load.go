@@ -1,0 +1,163 @@
+package netlist
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/bspgen/bspgen/internal/boardspec"
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/qsys"
+	"github.com/bspgen/bspgen/internal/quartus"
+	"github.com/bspgen/bspgen/internal/source"
+)
+
+// The names under which a generated variant keeps its I/O subsystem and its pins.
+const (
+	Subsystem = "bspgen_io"
+	PinsFile  = "bspgen_pins.qsf"
+)
+
+// LoadSystem reads a lone .qsys or .ip file, looking for components in its project and then in
+// the search folders. The design is nil if the file cannot be read.
+func LoadSystem(file source.Path, search []source.Path) (*Design, diag.List) {
+	b := &builder{Design: &Design{Dir: file.Dir()}, catalogue: qsys.NewCatalogue(file.Dir(), search)}
+	if !b.loadTop(file) {
+		return nil, b.allFindings()
+	}
+	b.Name, b.At = b.Top.Name, b.Top.At
+	b.traceAll()
+	return b.finish()
+}
+
+// LoadBSP reads the variant in dir. The design is nil if board_spec.xml cannot be read.
+func LoadBSP(dir source.Path, search []source.Path) (*Design, diag.List) {
+	spec, findings := boardspec.Read(dir.Join(boardspec.FileName))
+	if spec == nil {
+		return nil, findings
+	}
+	b := &builder{Design: &Design{Name: cmp.Or(spec.Name.Value, dir.Base()), At: spec.At, Dir: dir, Spec: spec}, findings: findings}
+	for _, entry := range spec.Channels {
+		b.Channels = append(b.Channels, &Channel{
+			ID: entry.ChanID.Value, KernelReads: entry.Type.Value == boardspec.StreamSource,
+			Width: int(entry.Width.Value), At: entry.At, Entry: entry,
+		})
+	}
+	b.loadEnv()
+	file, found := b.findTop()
+	b.catalogue = qsys.NewCatalogue(file.Dir(), search)
+	switch {
+	case !found || !b.loadTop(file):
+	case spec.WiredByHand():
+		b.bindByExport()
+	default:
+		b.bindByInstance()
+	}
+	if b.elements > MaxElements {
+		return nil, b.allFindings()
+	}
+	b.loadProject()
+	return b.finish()
+}
+
+func (b *builder) notChecked(format string, args ...any) {
+	b.NotChecked = append(b.NotChecked, fmt.Sprintf(format, args...))
+}
+
+func (b *builder) loadEnv() {
+	env, findings := boardspec.FindEnv(b.Dir)
+	// A board_env.xml further up may belong to another package.
+	if env == nil || env.Hardware.Value == "" || env.File.Dir().Join(env.Hardware.Value).Base() == b.Dir.Dir().Base() {
+		b.Env, b.findings = env, append(b.findings, findings...)
+	}
+}
+
+// findTop finds the system that the kernel meets.
+func (b *builder) findTop() (source.Path, bool) {
+	named := b.Spec.DefaultFlow().QsysFile
+	if !b.Spec.WiredByHand() {
+		file := b.Dir.Join(named.Value)
+		switch {
+		case file.IsFile():
+			return file, true
+		case len(b.Spec.Flows) == 0:
+			b.notChecked("the Qsys system: a board_spec.xml of version 0.9 names none, and there is no system.qsys")
+		case named.Value != "":
+			b.findings.Errorf(diag.Reference, named.At, "the system `%s` is not in the variant's folder", named.Value).
+				WithFix("restore the file, or name the system that takes the kernel")
+		}
+		return file, false
+	}
+	shell, _, _ := strings.Cut(b.Spec.Clock.Value, ".")
+	for _, name := range []string{Subsystem, shell, "build/" + shell} {
+		if file := b.Dir.Join(name + ".qsys"); file.IsFile() {
+			return file, true
+		}
+	}
+	b.notChecked(`what stands behind board_spec.xml: with qsys_file="none" the BSP's own HDL wires the kernel, and there is no %s.qsys`, shell)
+	return b.Dir.Join(shell), false
+}
+
+func (b *builder) loadTop(file source.Path) bool {
+	if b.Top = b.catalogue.System(file); b.Top == nil {
+		return false
+	}
+	b.top = b.flatten(b.Top, nil, "")
+	b.export()
+	if device := b.Top.Parameters["device"]; device.Value != "Unknown" {
+		b.Device, b.DeviceAt = device.Value, device.At
+	}
+	return b.elements <= MaxElements
+}
+
+// loadProject reads the default flow's revision or, if the folder is no whole project, every .qsf file in it.
+func (b *builder) loadProject() {
+	revision := b.Spec.DefaultFlow().Revision.Value
+	files := []source.Path{b.Dir.Join(revision + ".qsf")}
+	if pins := b.Dir.Join(PinsFile); !files[0].IsFile() {
+		files = quartus.FilesIn(b.Dir, ".qsf")
+	} else if b.Spec.WiredByHand() && pins.IsFile() {
+		files = append(files, pins) // the user has yet to add it to the project
+	}
+	if len(files) == 0 {
+		b.notChecked("pins: the folder has no .qsf file")
+		return
+	}
+	project, findings := quartus.ReadProject(b.Dir, files)
+	b.Project, b.Pins, b.findings = project, project.Pins, append(b.findings, findings...)
+	if project.Device.Value != "" && !strings.EqualFold(project.Device.Value, "auto") {
+		b.Device, b.DeviceAt = project.Device.Value, project.Device.At
+	}
+	var failure *diag.Finding
+	if b.TopModule, b.TopFile, failure = project.FindTop(revision); failure != nil {
+		b.findings.Add(failure)
+	}
+}
+
+func (b *builder) loadTiming() {
+	files := quartus.FilesIn(b.Dir, ".sdc")
+	if b.Project != nil && b.Project.TopEntity.Value != "" {
+		files = slices.DeleteFunc(slices.Clone(b.Project.Constraints), func(file source.Path) bool { return !file.IsFile() })
+	}
+	// The FIFO's own constraints are what the others must not cut.
+	files = slices.DeleteFunc(files, func(file source.Path) bool { return strings.Contains(file.Base(), qsys.KindDualClockFIFO) })
+	timing, findings := quartus.ReadTiming(files)
+	b.Timing, b.findings = timing, append(b.findings, findings...)
+	if len(timing.Unread) > 0 {
+		b.notChecked("timing-cut: the constraint at %s depends on what only Quartus knows", timing.Unread[0])
+	}
+}
+
+func (b *builder) finish() (*Design, diag.List) {
+	b.countStreams()
+	if slices.ContainsFunc(b.Instances, (*Instance).IsDualClockFIFO) {
+		b.loadTiming()
+	}
+	return b.Design, b.allFindings()
+}
+
+// allFindings drops the repeats that come of a subsystem with several instances.
+func (b *builder) allFindings() diag.List {
+	return append(b.findings, b.catalogue.Findings...).Sorted()
+}

@@ -1,0 +1,114 @@
+package validate
+
+import (
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/validate/netlist"
+)
+
+// kernelSymbolBits is the symbol size of a kernel's end of a channel.
+const kernelSymbolBits = 8
+
+// checkProtocols finds streams whose two ends do not speak the same Avalon-ST.
+func checkProtocols(s *structure) {
+	s.eachStream(func(source, sink *netlist.Interface) {
+		s.checkHandshake(source, sink)
+		s.checkFraming(source, sink)
+	})
+	s.eachBoundChannel(s.checkKernelEnd)
+	for _, in := range s.Instances {
+		if in.Kind != "timing_adapter" && in.Kind != "altera_avalon_st_adapter" {
+			continue
+		}
+		for _, sink := range in.Interfaces {
+			if source := sink.Beyond(); source != nil && source.Stream.Source && !sink.Stream.HasReady && source.Stream.HasReady &&
+				(source.Peer == nil || source.Peer.Stream == nil || source.Peer.Stream.HasReady) {
+				s.loss(in.At, source.Peer, "the adapter `%s` has `ready` at its output only, so it drops beats whenever that stalls", in.Path)
+			}
+		}
+	}
+}
+
+// loss reports beats that are dropped when sink stalls. Real designs rely on a sink that never does,
+// so it is no error, and where the sink is a channel's FIFO the simulator gives the answer.
+func (s *structure) loss(at diag.Pos, sink *netlist.Interface, format string, args ...any) *diag.Finding {
+	if sink != nil && s.channelOf[sink] != nil && (sink.Owner.IsDualClockFIFO() || sink.Owner.IsSingleClockFIFO()) {
+		return s.Notef(diag.ChannelProtocol, at, format, args...).WithFix("keep the FIFO from filling; the simulation counts any loss")
+	}
+	return s.Warnf(diag.ChannelProtocol, at, format, args...).
+		WithFix("give the source a `ready` port, in its _hw.tcl too, or make sure that the sink never stalls")
+}
+
+func (s *structure) checkHandshake(source, sink *netlist.Interface) {
+	at := sink.Links[0].At
+	if !source.Stream.HasReady && sink.Stream.HasReady {
+		s.loss(at, sink, "`%s` has no `ready`, so its beats are lost whenever `%s` stalls", source, sink).WithRelated(source.At, "the source")
+	}
+	if source.Stream.HasValid && !sink.Stream.HasValid {
+		s.Warnf(diag.ChannelProtocol, at, "`%s` has no `valid`, so it takes data even when `%s` has none", sink, source).
+			WithRelated(sink.At, "the sink").WithFix("give the sink a `valid` port, or make sure that the source is always valid")
+	}
+	if a, b := source.ReadyLatency, sink.ReadyLatency; a.Value != b.Value && min(a.Value, b.Value) >= 0 && source.Stream.HasReady && sink.Stream.HasReady {
+		s.Notef(diag.ChannelProtocol, at, "`%s` has ready latency %d and `%s` has %d, so Platform Designer adds a timing adapter", source, a.Value, sink, b.Value).
+			WithRelated(a.At, "the source's latency").WithRelated(b.At, "the sink's latency").
+			WithFix("make them equal, unless the adapter's delay does not matter")
+	}
+}
+
+func symbolsDiffer(source, sink *netlist.Interface) bool {
+	a, b := source.SymbolBits.Value, sink.SymbolBits.Value
+	return a != b && min(a, b) > 0 && source.Has("data") && sink.Has("data")
+}
+
+func (s *structure) checkFraming(source, sink *netlist.Interface) {
+	if symbolsDiffer(source, sink) {
+		wrong, right := sink, source
+		if sink.SymbolBits.Value == kernelSymbolBits {
+			wrong, right = source, sink
+		}
+		s.Errorf(diag.ChannelProtocol, wrong.SymbolBits.At, "`%s` has %d-bit symbols but `%s` has %d-bit ones, and Platform Designer refuses to join them",
+			wrong, wrong.SymbolBits.Value, right, right.SymbolBits.Value).
+			WithRelated(right.SymbolBits.At, "the other size").WithRelated(sink.Links[0].Here, "the connection").
+			WithFix("use %d-bit symbols on both sides, and set the width by the number of symbols in a beat", right.SymbolBits.Value)
+	}
+	sent, sends := source.Port("startofpacket")
+	awaited, awaits := sink.Port("startofpacket")
+	switch {
+	case sends && !awaits:
+		s.Errorf(diag.ChannelProtocol, sent.At, "`%s` has packet signals but `%s` has none, so the system will not generate", source, sink).
+			WithRelated(sink.Links[0].Here, "the connection").WithFix("turn packets on at both ends, or off at both")
+	case awaits && !sends:
+		s.Warnf(diag.ChannelProtocol, awaited.At, "`%s` expects packet signals that `%s` does not send", sink, source).
+			WithRelated(sink.Links[0].Here, "the connection").WithFix("turn packets on at both ends, or off at both")
+	}
+}
+
+func (s *structure) checkKernelEnd(c *netlist.Channel, end *netlist.Interface) {
+	report := func(level diag.Severity, at diag.Pos, format string, args ...any) *diag.Finding {
+		return s.Addf(level, diag.ChannelProtocol, at, "at the kernel's end of `%s`, `%s` "+format, append([]any{c.ID, end}, args...)...).
+			WithRelated(c.At, "the channel")
+	}
+	if size := end.SymbolBits; size.Value > 0 && size.Value != kernelSymbolBits && !s.Spec.WiredByHand() {
+		report(diag.Error, size.At, "has %d-bit symbols, but a kernel's are 8 bits", size.Value).
+			WithFix("use 8-bit symbols, %d in a beat", (end.Stream.Width+7)/kernelSymbolBits)
+	}
+	if latency := end.ReadyLatency; latency.Value > 0 {
+		report(diag.Warning, latency.At, "has ready latency %d, but a kernel's is 0", latency.Value).WithFix("set readyLatency to 0")
+	}
+	for _, role := range []string{"startofpacket", "channel", "error"} {
+		if port, ok := end.Port(role); ok {
+			level := diag.Warning
+			if role == "startofpacket" && end.Stream.Source {
+				level = s.entryLevel()
+			}
+			report(level, port.At, "has the signal `%s`, but a channel has only data, valid and ready", role).
+				WithFix("turn it off, and carry what it says in spare data bits")
+		}
+	}
+	switch {
+	case end.Stream.Source && !end.Stream.HasReady:
+		report(diag.Warning, c.At, "has no `ready`, so its beats are lost whenever the kernel is not reading").
+			WithFix("put a FIFO between the source and the kernel")
+	case !end.Stream.Source && !end.Stream.HasValid:
+		report(diag.Warning, c.At, "has no `valid`, so it takes data even when the kernel writes none").WithFix("give the sink a `valid` port")
+	}
+}

@@ -1,0 +1,115 @@
+package validate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/validate/netlist"
+)
+
+// statedWidth is a place that says how wide a channel is: a stream, or else the entry in board_spec.xml.
+type statedWidth struct {
+	stream *netlist.Interface
+	bits   int
+	at     diag.Pos
+}
+
+func widthOf(i *netlist.Interface) statedWidth {
+	return statedWidth{stream: i, bits: i.Stream.Width, at: i.Stream.WidthAt}
+}
+
+func (w statedWidth) String() string {
+	if w.stream == nil {
+		return "the entry in board_spec.xml"
+	}
+	return fmt.Sprintf("`%s`", w.stream)
+}
+
+// checkWidths finds streams that are joined although their widths differ.
+func checkWidths(s *structure) {
+	s.eachBoundChannel(func(c *netlist.Channel, _ *netlist.Interface) {
+		// A run is a stretch of the path that must have one width. A stage that changes it starts another.
+		run := []statedWidth{{bits: c.Width, at: c.Entry.Width.At}}
+		for _, hop := range c.Path {
+			if hop.Near.Stream == nil {
+				break
+			}
+			run = append(run, widthOf(hop.Near))
+			if hop.Far != nil && (hop.Far.Stream.Width != hop.Near.Stream.Width || hop.Far.Stream.WidthAt != hop.Near.Stream.WidthAt) {
+				s.checkRun(c, run)
+				run = []statedWidth{widthOf(hop.Far)}
+			}
+		}
+		s.checkRun(c, run)
+	})
+	s.eachStream(func(source, sink *netlist.Interface) {
+		a, b := widthOf(source), widthOf(sink)
+		if a.bits == b.bits || a.bits == 0 || b.bits == 0 || s.channelOf[source] != nil && s.channelOf[sink] != nil || symbolsDiffer(source, sink) {
+			return
+		}
+		// The stage that also disagrees with its other neighbour is the one at fault.
+		if before := source.Beyond(); before != nil && before.Peer != nil && before.Peer.Stream != nil &&
+			before.Stream.Width == a.bits && before.Peer.Stream.Width == b.bits {
+			a, b = b, a
+		}
+		s.mismatch(diag.Warning, b, a).WithRelated(sink.Links[0].Here, "the connection").
+			WithDetail("Platform Designer adds a width adapter without a warning, and that puts the first symbol in the top bits").
+			WithFix("make the widths equal, or add the adapter yourself to show that it is meant")
+	})
+}
+
+// checkRun blames the widths that differ from most. If two tie, the one nearer the kernel is blamed.
+func (s *structure) checkRun(c *netlist.Channel, run []statedWidth) {
+	var known []statedWidth
+	for _, w := range slices.Backward(run) {
+		if w.bits > 0 {
+			known = append(known, w)
+		} else if w.stream != nil {
+			s.NotChecked = append(s.NotChecked, fmt.Sprintf("the width of %s on the channel `%s`, which its component does not state", w, c.ID))
+		}
+	}
+	if len(known) == 0 {
+		return
+	}
+	bits := commonest(known, func(w statedWidth) int { return w.bits })
+	right := known[slices.IndexFunc(known, func(w statedWidth) bool { return w.bits == bits })]
+	for _, w := range known {
+		level := diag.Error
+		if w.stream == nil {
+			level = s.entryLevel()
+		}
+		if w.bits != bits {
+			f := s.mismatch(level, w, right).WithFix("make it %d bits wide, or change the whole channel", bits)
+			f.Message = fmt.Sprintf("on the channel `%s`, %s", c.ID, f.Message)
+		}
+	}
+}
+
+func (s *structure) mismatch(level diag.Severity, wrong, right statedWidth) *diag.Finding {
+	var others []diag.Pos
+	if wrong.stream != nil {
+		data, _ := wrong.stream.Port("data")
+		others = data.WidthFrom
+		// If the symbol size is off by the same factor, it is the parameter that was changed.
+		if size := wrong.stream.SymbolBits; slices.Contains(others, size.At) && size.Value*right.bits == wrong.bits*symbolBitsOf(right.stream) {
+			wrong.at = size.At
+		}
+	}
+	f := s.Addf(level, diag.ChannelWidth, wrong.at, "%s is %d bits wide, but %s is %d", wrong, wrong.bits, right, right.bits).
+		WithRelated(right.at, "%d bits here", right.bits)
+	for _, at := range others {
+		if at != wrong.at {
+			f.WithRelated(at, "this also sets the width of %s", wrong)
+		}
+	}
+	return f
+}
+
+// symbolBitsOf gives the symbol size of a stream, or for nil the kernel's.
+func symbolBitsOf(i *netlist.Interface) int {
+	if i == nil {
+		return kernelSymbolBits
+	}
+	return i.SymbolBits.Value
+}

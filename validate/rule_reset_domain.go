@@ -1,0 +1,108 @@
+package validate
+
+import (
+	"path"
+	"slices"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/validate/netlist"
+)
+
+const oneSidedReset = "reset on one side only, the FIFO delivers beats twice or invents them"
+
+// checkResetDomains finds a dual-clock FIFO whose two sides, or the stages around it, are not
+// reset by the same sources.
+func checkResetDomains(s *structure) {
+	if s.Top != nil && path.Ext(s.Top.File.Base()) == ".ip" {
+		return // a lone component says nothing of how it is wired
+	}
+	for _, fifo := range s.Instances {
+		if !fifo.IsDualClockFIFO() {
+			continue
+		}
+		in, out := fifo.Interface("in"), fifo.Interface("out")
+		channel := s.channelOf[in]
+		if !s.isReset(in) || !s.isReset(out) {
+			continue
+		}
+		if f := s.compareResets(in, out, channel); f != nil {
+			f.WithDetail(oneSidedReset)
+			continue
+		}
+		stages := []*netlist.Interface{in.Peer, out.Peer}
+		if channel != nil {
+			s.checkKernelReset(channel, in)
+			stages = nil
+			for _, hop := range channel.Path {
+				stages = append(stages, hop.Near)
+			}
+		}
+		for _, stage := range stages {
+			if stage != nil && stage.Owner != fifo && s.isReset(stage) {
+				if f := s.compareResets(stage, in, channel); f != nil {
+					f.WithDetail("a stage that is reset without the FIFO, or the FIFO without it, loses its place in the stream")
+				}
+			}
+		}
+	}
+}
+
+// isReset reports whether the stream's reset is known, and reports one that nothing drives.
+func (s *structure) isReset(i *netlist.Interface) bool {
+	if input := i.ResetInput(); input != nil && i.Reset == nil {
+		if open := input.Undriven(); open != nil {
+			s.Errorf(diag.ResetDomain, open.Owner.At, "nothing drives `%s`, which resets a dual-clock FIFO or a stage beside one", open).
+				WithFix("connect it to the resets that reach the rest of the stream")
+		}
+	}
+	return i.Reset != nil
+}
+
+// compareResets reports, and returns, a difference between the sources that reach a and b.
+func (s *structure) compareResets(a, b *netlist.Interface, channel *netlist.Channel) *diag.Finding {
+	onlyA, onlyB := a.Reset.Without(b.Reset), b.Reset.Without(a.Reset)
+	if len(onlyA)+len(onlyB) == 0 {
+		return nil
+	}
+	// Blame a, unless it is b that lacks something, and above all the kernel's reset.
+	if len(onlyB) == 0 || s.KernelReset != nil && slices.Contains(onlyA, s.KernelReset.Roots[0]) {
+		a, b, onlyA, onlyB = b, a, onlyB, onlyA
+	}
+	f := s.Errorf(diag.ResetDomain, a.BlameReset(onlyB[0]), "`%s` is reset by %s, but `%s` is not", b, netlist.RootNames(onlyB), a).
+		WithDetail("`%s` is reset by %s", a, a.Reset).
+		WithFix("merge the resets with a reset controller for each clock, so that every source reaches both")
+	for _, link := range append(a.ResetLinks(), b.ResetLinks()...) {
+		if link.At != f.Pos {
+			f.WithRelated(link.At, "a reset comes from `%s` here", link.Other)
+		}
+	}
+	if channel == nil && mayBeJoined(onlyA, onlyB) {
+		f.Severity = diag.Warning
+		f.WithDetail("this is sound if these resets are one and the same outside what the files show")
+	}
+	return f
+}
+
+// mayBeJoined reports whether sources that differ in the files may yet be one signal.
+func mayBeJoined(a, b []*netlist.Root) bool {
+	return slices.ContainsFunc(slices.Concat(a, b), func(r *netlist.Root) bool { return r.Exported || !r.Interface.Described })
+}
+
+// checkKernelReset finds a channel that keeps its beats while the kernel is reset.
+func (s *structure) checkKernelReset(c *netlist.Channel, fifo *netlist.Interface) {
+	if s.KernelReset == nil {
+		return
+	}
+	missing := s.KernelReset.Without(fifo.Reset)
+	if len(missing) == 0 {
+		return
+	}
+	// The generated stages rely on that reset to drain the FIFO. Another design may not need it.
+	level := diag.Warning
+	if c.Entry.Name.Value == netlist.Subsystem {
+		level = diag.Error
+	}
+	s.Addf(level, diag.ResetDomain, fifo.BlameReset(missing[0]), "the kernel's reset `%s` does not reach `%s`, so `%s` keeps stale beats for the next program",
+		s.Spec.Reset.Value, fifo.Owner.Path, c.ID).
+		WithRelated(s.Spec.Reset.At, "the kernel's reset").WithFix("merge it into the reset of both sides")
+}

@@ -1,0 +1,86 @@
+package validate
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bspgen/bspgen/internal/boardspec"
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/source"
+)
+
+// The variable that names the SDK's folder, before release 17.1 and from it on.
+const (
+	oldSDKRoot = "ALTERAOCLSDKROOT"
+	newSDKRoot = "INTELFPGAOCLSDKROOT"
+)
+
+// checkSDKVersions finds versions that disagree across a BSP's files.
+func checkSDKVersions(s *structure) {
+	if s.Spec == nil {
+		return
+	}
+	if release, _ := boardspec.ParseRelease(s.Spec.Version.Value); release.IsOneAPI() {
+		s.Warnf(diag.SDKVersion, s.Spec.Version.At, "the version %s is a oneAPI release, but board_spec.xml takes the Quartus one", s.Spec.Version.Value).
+			WithFix("write the version of Quartus that built the BSP, such as 24.1, and keep %s for board_env.xml", s.Spec.Version.Value)
+	}
+	sdk, renamed := s.sdkInUse()
+	if !renamed {
+		return
+	}
+	for _, dir := range []source.Path{s.Dir, s.Dir.Join("scripts"), s.Dir.Join("build"), s.Dir.Join("build/scripts")} {
+		entries, _ := dir.ReadDir()
+		for _, entry := range entries {
+			if name := entry.Name(); name == "Makefile" || slices.Contains([]string{".tcl", ".ipx", ".sh", ".pl", ".bat", ".qsf"}, path.Ext(name)) {
+				s.checkSDKRoot(dir.Join(name), sdk)
+			}
+		}
+	}
+	s.checkSDKRoot(s.Dir.Join(boardspec.FileName), sdk)
+}
+
+// sdkInUse returns the evidence, if there is any, that the SDK is 17.1 or later.
+func (s *structure) sdkInUse() (boardspec.Text, bool) {
+	versions := []boardspec.Text{{Value: s.SDK}}
+	if s.SDK == "" {
+		versions = []boardspec.Text{s.Spec.Version}
+		if s.Env != nil {
+			versions = append(versions, s.Env.Version)
+		}
+		if s.Project != nil {
+			versions = append(versions, boardspec.Text(s.Project.LastVersion))
+		}
+	}
+	for _, version := range versions {
+		// Quartus writes "18.1.0 Standard Edition".
+		numbers := append(strings.FieldsFunc(version.Value, func(r rune) bool { return r == '.' || r == ' ' }), "0", "0")
+		version.Value = numbers[0] + "." + numbers[1]
+		if release, _ := boardspec.ParseRelease(version.Value); release.AtLeast(17, 1) {
+			return version, true
+		}
+	}
+	return boardspec.Text{}, false
+}
+
+func (s *structure) checkSDKRoot(file source.Path, sdk boardspec.Text) {
+	text, _ := file.Text()
+	// A script that knows both names falls back from one to the other.
+	if !strings.Contains(text, oldSDKRoot) || strings.Contains(text, newSDKRoot) {
+		return
+	}
+	offset := 0
+	for line := range strings.Lines(text) {
+		for _, use := range []string{"(", "{", "$", "%", `{"`, "{'"} {
+			if i := strings.Index(line, use+oldSDKRoot); i >= 0 && !strings.HasPrefix(strings.TrimSpace(line), "#") {
+				f := s.Warnf(diag.SDKVersion, source.NewLines(file.String(), text).Pos(offset+i+len(use)), "this reads %s, which SDK %s no longer sets", oldSDKRoot, sdk.Value).
+					WithFix("replace it with %s throughout the file", newSDKRoot)
+				if sdk.At.Line > 0 {
+					f.WithRelated(sdk.At, "the release is stated here")
+				}
+				return
+			}
+		}
+		offset += len(line)
+	}
+}
