@@ -122,7 +122,7 @@ func (p *Project) command(c *tcl.Call) (string, error) {
 		return "", tcl.ErrNoCommand
 	}
 	options, words := arguments(c.Args, func(name string) bool { return name == "-disable" || name == "-remove" })
-	if options["-disable"] != nil || options["-remove"] != nil || c.Known() != nil {
+	if options["-disable"] != nil || options["-remove"] != nil {
 		return "", nil
 	}
 	name, to, value := strings.ToUpper(first(options["-name"])), first(options["-to"]), Setting{Value: first(words), At: c.Pos()}
@@ -131,6 +131,9 @@ func (p *Project) command(c *tcl.Call) (string, error) {
 	}
 	switch name {
 	case "LOCATION":
+		if err := c.Known(); err != nil {
+			return "", err
+		}
 		if ball, ok := strings.CutPrefix(strings.ToUpper(value.Value), "PIN_"); ok && to != "" {
 			p.Pins = append(p.Pins, Pin{Port: to, Ball: ball, At: value.At})
 		} else {

@@ -280,7 +280,8 @@ func (p *parser) substitution() part {
 	if p.in("(") {
 		p.i++
 		text, parts := p.substitutions(")", false)
-		variable.index = append(parts, part{text: text})
+		parts = append(parts, part{text: text})
+		variable.index = parts
 		if p.more() {
 			p.i++
 		} else {

@@ -301,9 +301,9 @@ func cmdFormat(c *Call) (string, error) {
 			out.WriteByte('%')
 		case verb == "s":
 			fmt.Fprintf(&out, field+verb, args[0])
-		case strings.Contains("diuxXobc", verb) && parseValue(args[0]).kind == whole:
+		case strings.ContainsAny(verb, "diuxXobc") && parseValue(args[0]).kind == whole:
 			fmt.Fprintf(&out, field+strings.NewReplacer("i", "d", "u", "d").Replace(verb), parseValue(args[0]).i)
-		case strings.Contains("feEgG", verb) && parseValue(args[0]).kind != words:
+		case strings.ContainsAny(verb, "feEgG") && parseValue(args[0]).kind != words:
 			fmt.Fprintf(&out, field+verb, parseValue(args[0]).float())
 		default:
 			return "", fmt.Errorf("`format` cannot write `%s` as %%%s", args[0], verb)

@@ -138,7 +138,7 @@ type miss struct {
 // maxSuggested bounds the work of finding the nearest name, for a file with thousands of wrong ones.
 const maxSuggested = 100
 
-func (b *builder) report(rule diag.Rule, at diag.Pos, m *miss) *diag.Finding {
+func (b *builder) report(rule diag.Rule, at diag.Pos, m *miss) {
 	fix := ""
 	if len(b.findings) < maxSuggested {
 		fix = diag.Suggest(m.name, m.names())
@@ -147,10 +147,11 @@ func (b *builder) report(rule diag.Rule, at diag.Pos, m *miss) *diag.Finding {
 		fix = "add it, or delete what names it"
 	}
 	if m.export != nil {
-		return b.findings.Errorf(rule, m.export.Internal.At, "the export `%s` leads nowhere: %s", m.export.Name, m.what).
+		b.findings.Errorf(rule, m.export.Internal.At, "the export `%s` leads nowhere: %s", m.export.Name, m.what).
 			WithRelated(at, "it is used here").WithFix("%s", fix)
+		return
 	}
-	return b.findings.Errorf(rule, at, "%s", m.what).WithFix("%s", fix)
+	b.findings.Errorf(rule, at, "%s", m.what).WithFix("%s", fix)
 }
 
 func keys[V any](table map[string]V) func() []string {
