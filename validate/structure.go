@@ -1,3 +1,4 @@
+// Package validate applies the rules to a BSP's files.
 package validate
 
 import (

@@ -1,3 +1,4 @@
+//nolint:errcheck // A finding is kept by the list that makes it; its builder methods cannot fail.
 package netlist
 
 import (
