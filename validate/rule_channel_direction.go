@@ -16,7 +16,7 @@ func checkDirections(s *structure) {
 		if end.Stream.Source {
 			right, wrong = wrong, right
 		}
-		if c.Entry.Type.Value == wrong && end.Peer == nil {
+		if c.Entry.Type.Value == wrong {
 			s.Addf(s.entryLevel(), diag.ChannelDirection, c.Entry.Type.At, "the channel `%s` is a %s, but `%s` is a %s",
 				c.ID, wrong, end, netlist.Role(end.Stream.Source)).
 				WithDetail("the type is the board's role: the kernel reads a streamsource and writes a streamsink").

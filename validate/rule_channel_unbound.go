@@ -8,24 +8,15 @@ import (
 	"github.com/bspgen/bspgen/validate/netlist"
 )
 
-// checkChannelEnds finds a channel whose stream is taken at the kernel's end or breaks off at the
-// other, and a FIFO that waits for a channel that board_spec.xml lacks.
+// checkChannelEnds finds a channel whose stream breaks off, and a stream that waits for a channel
+// that board_spec.xml lacks. An entry that names no open stream is found as the design is loaded.
 func checkChannelEnds(s *structure) {
 	allBound := s.Spec != nil && !slices.ContainsFunc(s.Channels, func(c *netlist.Channel) bool { return len(c.Path) == 0 })
 	for _, c := range s.Channels {
 		if len(c.Path) == 0 {
 			continue
 		}
-		near, last, at := c.Path[0].Near, c.Path[len(c.Path)-1], c.Entry.Port().At
-		switch {
-		case near.Peer != nil:
-			s.Errorf(diag.ChannelUnbound, at, "the channel `%s` names `%s`, which is already connected to `%s`", c.ID, near, near.Peer).
-				WithRelated(near.Links[0].Here, "the connection").WithFix("name the open end of the stream; the compiler connects the kernel to it")
-			allBound = false
-		case near.Export != "" && !s.Spec.WiredByHand():
-			s.Errorf(diag.ChannelUnbound, at, "the channel `%s` names `%s`, which the top system exports as `%s`", c.ID, near, near.Export).
-				WithFix("name the end that faces the kernel, and leave that end open")
-			allBound = false
+		switch last := c.Path[len(c.Path)-1]; {
 		case last.Far != nil && isOpen(last.Far):
 			s.Errorf(diag.ChannelUnbound, last.Instance.At, "the channel `%s` breaks off at `%s`, which is connected to nothing", c.ID, last.Far).
 				WithRelated(c.At, "the channel").WithFix("connect it to the converter's interface, or export it from the top system")

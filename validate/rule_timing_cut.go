@@ -63,7 +63,7 @@ func (n timingNames) cuts(cut quartus.Cut, fifo *netlist.Instance) bool {
 	selects := func(patterns []quartus.Pattern, clock *netlist.Clock, register string) bool {
 		return patterns == nil || n.selectsClock(patterns, clock) || slices.ContainsFunc(patterns, func(p quartus.Pattern) bool {
 			return (p.Kind == quartus.NodePattern || p.Kind == quartus.BarePattern) &&
-				matchesAny(p.Text, n.nodes(fifo, register)) || matchesAny(p.Text, n.entityNodes(fifo, register))
+				(matchesAny(p.Text, n.nodes(fifo, register)) || matchesAny(p.Text, n.entityNodes(fifo, register)))
 		})
 	}
 	return selects(cut.From, in, "in_wr_ptr_gray[0]") && selects(cut.To, out, "write_crosser|sync[0].u|din_s1") ||

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"math/bits"
+	"slices"
 	"strconv"
 
 	"github.com/bspgen/bspgen/internal/diag"
@@ -129,9 +130,13 @@ type shape struct {
 
 // symbols starts a shape that has valid and ready, and the given symbols in each beat.
 func (s *stock) symbols(count, size Figure) shape {
+	from := []diag.Pos{count.At, size.At}
+	if count.At == s.at {
+		slices.Reverse(from) // the count is a default
+	}
 	return shape{
 		symbolBits: size, latency: Figure{At: s.at}, valid: s.one(), ready: s.one(),
-		data: Figure{Value: count.Value * size.Value, At: count.At}, dataFrom: []diag.Pos{count.At, size.At},
+		data: Figure{Value: count.Value * size.Value, At: from[0]}, dataFrom: from,
 	}
 }
 

@@ -126,22 +126,47 @@ func (b *builder) bind(clock, reset *Interface, ends []*Interface) {
 	if reset != nil {
 		b.KernelReset = reset.Reset
 	}
-	taken := map[*Interface]*Channel{}
+	// Of two channels that name one stream, the one that fits it better keeps it.
+	owners := map[*Interface]*Channel{}
 	for k, c := range b.Channels {
-		near, at := ends[k], c.Entry.Port().At
-		if near == nil {
-			continue
+		if owner := owners[ends[k]]; ends[k] != nil && (owner == nil || c.fit(ends[k]) > owner.fit(ends[k])) {
+			owners[ends[k]] = c
 		}
-		switch near.imply(qsys.TypeStream, c.KernelReads); {
-		case near.Type != qsys.TypeStream:
-			b.findings.Errorf(diag.ChannelUnbound, at, "the channel `%s` names `%s`, which is of type %s and not a stream", c.ID, near, near.Type).
-				WithFix("name an Avalon-ST interface")
-		case taken[near] != nil:
-			b.findings.Errorf(diag.ChannelUnbound, at, "the channels `%s` and `%s` both name `%s`", taken[near].ID, c.ID, near).
-				WithRelated(taken[near].Entry.Port().At, "the other channel").WithFix("give each channel its own stream")
-		default:
-			taken[near], c.Path = c, follow(near)
+	}
+	for k, c := range b.Channels {
+		if ends[k] != nil {
+			b.bindChannel(c, ends[k], owners[ends[k]])
 		}
+	}
+}
+
+func (c *Channel) fit(end *Interface) int {
+	points := 0
+	for _, fits := range []bool{c.Entry.Port().Value == c.ID, end.Start == c.KernelReads, end.Stream != nil && end.Stream.Width == c.Width} {
+		if fits {
+			points++
+		}
+	}
+	return points
+}
+
+func (b *builder) bindChannel(c *Channel, near *Interface, owner *Channel) {
+	unbound := func(format string, args ...any) *diag.Finding {
+		return b.findings.Errorf(diag.ChannelUnbound, c.Entry.Port().At, "the channel `%s` names `%s`, which "+format, append([]any{c.ID, near}, args...)...)
+	}
+	switch near.imply(qsys.TypeStream, c.KernelReads); {
+	case near.Type != qsys.TypeStream:
+		unbound("is of type %s and not a stream", near.Type).WithFix("name an Avalon-ST interface")
+	case owner != c:
+		unbound("belongs to the channel `%s`", owner.ID).
+			WithRelated(owner.Entry.Port().At, "the other channel").WithFix("give each channel its own stream")
+	case near.Peer != nil:
+		unbound("is already connected to `%s`", near.Peer).
+			WithRelated(near.Links[0].Here, "the connection").WithFix("name the open end of the stream; the compiler connects the kernel to it")
+	case near.Export != "" && !b.Spec.WiredByHand():
+		unbound("the top system exports as `%s`", near.Export).WithFix("name the end that faces the kernel, and leave that end open")
+	default:
+		c.Path = follow(near)
 	}
 }
 

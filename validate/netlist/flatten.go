@@ -119,11 +119,11 @@ func (b *builder) mayNest(s *scope, m qsys.Module, child *qsys.System) bool {
 			return false
 		}
 	}
-	if depth >= MaxNesting {
+	if depth > MaxNesting {
 		b.findings.Errorf(diag.Limit, m.At, "subsystems nest deeper than the limit of %d levels", MaxNesting).
 			WithFix("look for a component that adds an instance of itself")
 	}
-	return depth < MaxNesting
+	return depth <= MaxNesting
 }
 
 // miss is the reason for which a name leads to no interface.
@@ -184,7 +184,7 @@ func (s *scope) resolve(name string) (*Interface, *miss) {
 		return i, failure
 	case m.instance.byName[name] != nil:
 		return m.instance.byName[name], nil
-	case m.instance.open && name != "":
+	case m.instance.mayHave(name):
 		return m.instance.add(qsys.Interface{Name: name, At: m.at}), nil
 	}
 	return nil, &miss{what: "`" + module + "` has no interface `" + name + "`", name: name, names: keys(m.instance.byName)}

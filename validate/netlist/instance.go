@@ -2,6 +2,7 @@ package netlist
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bspgen/bspgen/internal/qsys"
 )
@@ -34,6 +35,13 @@ func (in *Instance) IsSingleClockFIFO() bool {
 
 func (in *Instance) isFIFO() bool {
 	return in.byName["in"] != nil && in.byName["in"].Stream != nil && in.byName["out"] != nil && in.byName["out"].Stream != nil
+}
+
+// mayHave reports whether the instance may have an interface that is not described. One past the end
+// of a numbered series, such as a PLL's outputs, it cannot have.
+func (in *Instance) mayHave(name string) bool {
+	series := in.byName[strings.TrimRight(name, "0123456789")+"0"]
+	return in.open && name != "" && (series == nil || !series.Described)
 }
 
 func (in *Instance) add(described qsys.Interface) *Interface {

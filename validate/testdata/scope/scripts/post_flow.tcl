@@ -1,0 +1,1 @@
+source $::env(ALTERAOCLSDKROOT)/ip/board/bsp/adjust_plls.tcl
