@@ -25,6 +25,8 @@ type hardware struct {
 	ports      map[string]*hwPort
 	composed   composition
 	complaints diag.List
+
+	readSystemInfo bool
 }
 
 // setting is a value that a script gave, and the parameters that it was made from.
@@ -39,6 +41,11 @@ type hwParameter struct {
 	bit        tcl.Origins
 	properties map[string]string
 	computed   bool
+}
+
+// isSystemInfo reports whether the tool, and not the user, sets the parameter.
+func (p *hwParameter) isSystemInfo() bool {
+	return p.properties["systeminfo"] != "" || p.properties["systeminfotype"] != ""
 }
 
 type hwInterface struct {
@@ -98,7 +105,12 @@ func (h *hardware) command(c *tcl.Call) (string, error) {
 		return p.Value, nil
 	case "send_message":
 		if strings.Contains(strings.ToLower(c.Arg(0)), "error") {
-			h.complaints.Errorf(diag.Schema, h.module.At, "%s refuses the settings of `%s`: %s",
+			// What the tool told the component at the last save may be stale, and the complaint with it.
+			level := diag.Error
+			if h.readSystemInfo {
+				level = diag.Note
+			}
+			h.complaints.Addf(level, diag.Schema, h.module.At, "%s refuses the settings of `%s`: %s",
 				h.module.Kind, h.module.Name, strings.Join(strings.Fields(c.Arg(1)), " ")).
 				WithRelated(c.Pos(), "the component says so here").WithFix("change the instance's parameters as the message asks")
 		}
@@ -141,6 +153,7 @@ func (h *hardware) parameterCommand(c *tcl.Call) (string, error) {
 	case c.Name == "get_parameter_value":
 		value := h.value(p)
 		c.Mark(value.origins)
+		h.readSystemInfo = h.readSystemInfo || p.isSystemInfo()
 		return value.Value, nil
 	case c.Name == "set_parameter_value":
 		p.setting, p.computed = argument(c, 1), true
@@ -165,7 +178,7 @@ func (h *hardware) value(p *hwParameter) setting {
 		return value
 	case isGiven:
 		value = setting{Parameter: given}
-	case p.properties["systeminfo"] != "" || p.properties["systeminfotype"] != "":
+	case p.isSystemInfo():
 		value.origins |= tcl.Unknown
 		fallthrough
 	default:

@@ -46,7 +46,7 @@ func (h *hardware) checkValue(p *hwParameter, value Parameter) {
 	_, given := h.module.Parameters[p.name]
 	derived, _ := tcl.ParseBool(p.properties["derived"])
 	kind := strings.ToLower(p.properties["type"])
-	if !given || derived || p.computed || !slices.Contains([]string{"integer", "natural", "positive"}, kind) {
+	if !given || derived || p.computed || p.isSystemInfo() || !slices.Contains([]string{"integer", "natural", "positive"}, kind) {
 		return
 	}
 	n, ok := value.Int()
