@@ -21,12 +21,12 @@ import (
 )
 
 // structureOf loads a BSP folder or a lone system, and applies the rules that need only its files.
-func structureOf(path source.Path, search ...source.Path) (*netlist.Design, diag.List) {
+func structureOf(path source.Path) (*netlist.Design, diag.List) {
 	load := netlist.LoadSystem
 	if path.IsDir() {
 		load = netlist.LoadBSP
 	}
-	d, findings := load(path, search)
+	d, findings := load(path, nil)
 	if d != nil {
 		findings = append(findings, checkStructure(d)...)
 	}

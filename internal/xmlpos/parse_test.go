@@ -34,7 +34,7 @@ func TestMalformedXML(t *testing.T) {
 		"<a>\n R&D</a>":          "f:2:4",
 		"<a>\n<<<<<<< HEAD\n</a": "f:2:1",
 	} {
-		if _, failure := Parse("f", text); failure == nil || failure.Rule != diag.Syntax || failure.Pos.String() != want {
+		if _, failure := Parse("f", text); failure == nil || failure.Rule != diag.Syntax || failure.String() != want {
 			t.Errorf("%q: got %+v, want a syntax finding at %s", text, failure, want)
 		}
 	}
