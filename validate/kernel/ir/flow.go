@@ -1,0 +1,116 @@
+package ir
+
+// Successors appends the instructions that may follow the one at pc. A loop with a constant test
+// still has its way out, so that the End can be reached from everywhere.
+func (p *Program) Successors(to []int, pc int) []int {
+	switch in := &p.Code[pc]; in.Op {
+	case End:
+		return to
+	case Jump:
+		return append(to, in.Target)
+	case Branch:
+		return append(to, pc+1, in.Target)
+	default:
+		return append(to, pc+1)
+	}
+}
+
+// Reachable marks the instructions that can run.
+func (p *Program) Reachable() []bool {
+	seen := make([]bool, len(p.Code))
+	for work := []int{0}; len(work) > 0; {
+		pc := work[len(work)-1]
+		if work = work[:len(work)-1]; seen[pc] {
+			continue
+		}
+		seen[pc] = true
+		switch in := &p.Code[pc]; {
+		case in.Op != Branch || in.A.Kind != Const:
+			work = p.Successors(work, pc)
+		case in.A.V == 0:
+			work = append(work, in.Target)
+		default:
+			work = append(work, pc+1)
+		}
+	}
+	return seen
+}
+
+// Flow is a program's control flow.
+type Flow struct {
+	Preds [][]int
+	// Join is the first instruction that runs on every way from an instruction to the End.
+	Join []int
+	// Guards are the branches that decide directly whether an instruction runs.
+	Guards [][]int
+}
+
+// Flow works out the control flow.
+func (p *Program) Flow() *Flow {
+	n := len(p.Code)
+	f := &Flow{Preds: make([][]int, n), Join: make([]int, n), Guards: make([][]int, n)}
+	var next []int
+	for pc := range n {
+		f.Join[pc] = -1
+		next = p.Successors(next[:0], pc)
+		for _, to := range next {
+			f.Preds[to] = append(f.Preds[to], pc)
+		}
+	}
+	order, rank := f.postorder(n - 1)
+	f.Join[n-1] = n - 1
+	for changed := true; changed; {
+		changed = false
+		for i := len(order) - 2; i >= 0; i-- {
+			pc, join := order[i], -1
+			next = p.Successors(next[:0], pc)
+			for _, to := range next {
+				if f.Join[to] >= 0 {
+					join = f.meet(join, to, rank)
+				}
+			}
+			changed = changed || f.Join[pc] != join
+			f.Join[pc] = join
+		}
+	}
+	for pc := range n {
+		if in := &p.Code[pc]; in.Op == Branch {
+			for _, at := range [2]int{pc + 1, in.Target} {
+				for ; at != f.Join[pc]; at = f.Join[at] {
+					f.Guards[at] = append(f.Guards[at], pc)
+				}
+			}
+		}
+	}
+	return f
+}
+
+func (f *Flow) meet(a, b int, rank []int) int {
+	for a >= 0 && a != b {
+		if rank[a] < rank[b] {
+			a = f.Join[a]
+		} else {
+			b = f.Join[b]
+		}
+	}
+	return b
+}
+
+// postorder walks backwards from the end, and returns the order and each instruction's place in it.
+func (f *Flow) postorder(end int) (order, rank []int) {
+	rank = make([]int, len(f.Preds))
+	tried := make([]int, len(f.Preds)) // one more than the predecessors tried, once it is reached
+	tried[end] = 1
+	for stack := []int{end}; len(stack) > 0; {
+		pc := stack[len(stack)-1]
+		if tried[pc] > len(f.Preds[pc]) {
+			rank[pc], order, stack = len(order), append(order, pc), stack[:len(stack)-1]
+			continue
+		}
+		from := f.Preds[pc][tried[pc]-1]
+		if tried[pc]++; tried[from] == 0 {
+			tried[from], stack = 1, append(stack, from)
+		}
+	}
+	return order, rank
+}

@@ -1,0 +1,162 @@
+package kernel
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/source"
+)
+
+func TestElementsHaveOpenCLSizes(t *testing.T) {
+	for declaration, bits := range map[string]int64{
+		"typedef unsigned long int T;":                                             64,
+		"typedef float3 T;":                                                        128,
+		"typedef half16 T;":                                                        256,
+		"typedef struct { uchar a; float4 b; } T;":                                 256,
+		"typedef struct { int a; char b; } T;":                                     64,
+		"typedef struct __attribute__((packed)) { int a; char b; } T;":             40,
+		"struct s { char a; int b; } __attribute__((packed)); typedef struct s T;": 40,
+		"typedef struct { char a; int b __attribute__((packed)); } T;":             40,
+		"typedef struct { char a; } __attribute__((aligned(32))) T;":               256,
+		"typedef union { short a[3]; int b; } T;":                                  64,
+		"typedef struct { short v[64 / sizeof(int)]; } T;":                         256,
+		"typedef struct s T; struct s { long a; bool b; };":                        128,
+		"typedef struct { uint a : 14, b : 14; } T;":                               32,
+		"#include <ihc_apint.h>\ntypedef uint12_t T;":                              12,
+		"typedef unsigned int T __attribute__((__ap_int(100)));":                   100,
+	} {
+		s := load(t, declaration+"\nchannel T x;")
+		if got := s.Channels[len(s.Channels)-1].Bits; got != bits {
+			t.Errorf("%s has %d bits, want %d", declaration, got, bits)
+		}
+	}
+}
+
+func TestDeclarations(t *testing.T) {
+	s, failure := loadFiles(map[string]string{
+		"include/depth.h": "#pragma once\n#include \"../more.h\"\nenum { D = 2 * MORE };\n",
+		"more.h":          "#define MORE 4\n",
+		"k.cl": `#include "depth.h"
+#include <depth.h>
+/* é */ channel uint x __attribute__((io("in" "0"), depth(D))), y;
+__attribute__((depth(3))) channel short z[2][2];
+void put(int i, short v) { write_channel_altera(z[i][1], v); }
+__attribute__((autorun, num_compute_units(2))) kernel void relay() { put(get_compute_id(0), read_channel_intel(z[get_compute_id(0)][0])); }
+kernel void source(write_only pipe int __attribute__((blocking)) p) { int v = 0; write_pipe(p, &v); for (int i = 0; i < 2; i++) W(z[i][0], 1); }
+kernel void sink(read_only pipe int __attribute__((depth(9))) p) { int v; while (1) read_pipe(p, &v); }`})
+	if failure != nil {
+		t.Fatal(failure)
+	}
+	var got []string
+	for _, c := range s.Channels {
+		got = append(got, fmt.Sprintf("%s %d %d %s %s", c.Name, c.Bits, c.Depth, c.IO, c.Pos))
+	}
+	for _, k := range s.Kernels {
+		for _, c := range k.Copies {
+			for _, call := range c.Calls {
+				got = append(got, fmt.Sprintf("%s %d %s %d %t", c.Name, call.Kind, s.Channels[call.Channel].Name, call.Pos.Line, c.Endless))
+			}
+		}
+	}
+	want := []string{"x 32 8 in0 k.cl:3:22", "y 32 0  k.cl:3:65", "z[0][0] 16 3  k.cl:4:41", "z[0][1] 16 3  k.cl:4:41",
+		"z[1][0] 16 3  k.cl:4:41", "z[1][1] 16 3  k.cl:4:41", "p 32 9  k.cl:7:66",
+		"relay[0] 1 z[0][0] 6 true", "relay[0] 2 z[0][1] 5 true", "relay[1] 1 z[1][0] 6 true", "relay[1] 2 z[1][1] 5 true",
+		"source 2 p 7 false", "source 2 z[0][0] 7 false", "source 2 z[1][0] 7 false", "sink 3 p 8 true"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func TestFilesAsPeopleSaveThem(t *testing.T) {
+	const text = "// gain\nchannel int a;\n#define N \\\n  8\nkernel void k() {\n#pragma unroll 2\n  for (int i = 0; i < N; i++) /* x */ W(a, 0);\n}"
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, saved := range map[string]string{"clean": text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "BOM": "\ufeff" + text,
+		"UTF-16": wide, "Latin-1": strings.ReplaceAll(text, " x ", " \xe9 "), "UTF-8": strings.ReplaceAll(text, " x ", " µ ")} {
+		s, failure := loadFiles(map[string]string{"k.cl": saved})
+		if failure != nil {
+			t.Fatalf("%s: %v", name, failure)
+		}
+		got := fmt.Sprint(s.Kernels[0].Calls()[0].Pos, " ", bursts(s, link(t, s, Launch{}, identity(s))[0].New()))
+		if got != "k.cl:7:39 >a (>a 1 >a)x3 >a 1" {
+			t.Errorf("%s gives %s", name, got)
+		}
+	}
+}
+
+func TestHeadersAboveTheSourceAndByFullName(t *testing.T) {
+	folder := t.TempDir()
+	if err := os.Mkdir(filepath.Join(folder, "device"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for name, text := range map[string]string{"a.h": "channel int a;", "b.h": "channel int b;",
+		"device/k.cl": "#include \"../a.h\"\n#include \"" + filepath.ToSlash(folder) + "/b.h\""} {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s, failure := Load(Input{Sources: []source.Path{source.Disk(folder).Join("device/k.cl")}})
+	if failure != nil || len(s.Channels) != 2 {
+		t.Errorf("got %v", failure)
+	}
+}
+
+func doubling(name, base, step string, times int) string {
+	text := fmt.Sprintf("#define %s0 %s\n", name, base)
+	for i := range times {
+		text += fmt.Sprintf("#define %s%d %s\n", name, i+1, strings.ReplaceAll(step, "@", fmt.Sprint(name, i)))
+	}
+	return text
+}
+
+var malformed = []struct {
+	name, text string
+	rule       diag.Rule
+	line       int
+}{
+	{"missing semicolon", "kernel void k() {\nint x = 1\nint y; }", diag.Syntax, 3},
+	{"open brace", "\nkernel void k() { if (1) {", diag.Syntax, 2},
+	{"open comment", "\n/* kernel", diag.Syntax, 2},
+	{"nameless pointer", "\nint *;", diag.Syntax, 2},
+	{"binary", "\x00\x01\x02\xff", diag.Syntax, 1},
+	{"template", "\n{% for i in range(4) %}\n", diag.Syntax, 2},
+	{"error directive", "\n#error set WIDTH\n", diag.Syntax, 2},
+	{"missing header", "\n#include \"gone.h\"\n", diag.Reference, 2},
+	{"includes itself", "\n#include \"k.cl\"\n", diag.Limit, 2},
+	{"runaway macro", doubling("M", "1", "@+@", 40) + "int x = M40;", diag.Limit, 42},
+	{"macro nesting", doubling("M", "(", "@ @", 12) + "int x = M12 1;", diag.Limit, 14},
+	{"deep brackets", "\nint x = " + strings.Repeat("(", 2_000_000), diag.Limit, 2},
+	{"deep operators", "\nint x = " + strings.Repeat("!", 2_000_000) + "1;", diag.Limit, 2},
+	{"deep groups", strings.Repeat("#if 1\n", 100_000), diag.Limit, 257},
+	{"undefined depth", "\nchannel int a __attribute__((depth(D)));", diag.Reference, 2},
+	{"negative length", "\nchannel int a[-1];", diag.Limit, 2},
+	{"too many channels", "\nchannel int a[60000][60000];", diag.Limit, 2},
+	{"huge type", "kernel void k() {\nint v[1L << 39][1L << 39]; }", diag.Limit, 2},
+	{"unknown channel", "channel int link;\nkernel void k() { R(lnik); }", diag.Reference, 2},
+	{"element out of range", "channel int a[2];\nkernel void k() { R(a[2]); }", diag.Reference, 2},
+	{"wrong arguments", "channel int a;\nkernel void k() { W(a); }", diag.Syntax, 2},
+	{"recursion", "int f(int x) {\nreturn f(x); } kernel void k() { f(1); }", diag.Syntax, 2},
+	{"stray break", "kernel void k() {\nbreak; }", diag.Syntax, 2},
+	{"missing label", "kernel void k() {\ngoto out; }", diag.Syntax, 2},
+	{"kernel twice", "kernel void k() {}\nkernel void k() {}", diag.Syntax, 2},
+}
+
+func TestMalformedSourcesGetALocatedFinding(t *testing.T) {
+	for _, c := range malformed {
+		t.Run(c.name, func(t *testing.T) {
+			_, f := loadFiles(map[string]string{"k.cl": c.text})
+			if f == nil || f.Rule != c.rule || f.File != "k.cl" || f.Line != c.line || f.Fix == "" {
+				t.Errorf("got %v, want %s on line %d", f, c.rule, c.line)
+			}
+		})
+	}
+}

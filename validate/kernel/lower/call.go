@@ -1,0 +1,85 @@
+package lower
+
+import (
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/validate/kernel/ir"
+	"github.com/bspgen/bspgen/validate/kernel/syntax"
+)
+
+const maxCallDepth = 64
+
+// frame is one inlined call of a function.
+type frame struct {
+	*function
+	caller        *frame
+	depth         int
+	result        value
+	end           label
+	labels        map[string]label
+	exit, proceed *label // where break and continue lead
+	cases         map[*syntax.Stmt]label
+}
+
+func (f *frame) changes(name string) bool { return f.function != nil && f.changed[name] }
+
+func (l *lowerer) call(e *syntax.Expr) value {
+	if f := l.unit.functions[e.Text]; f != nil && !f.Attrs.Has("overloadable") || f != nil && f.talks {
+		return l.inline(e, f)
+	}
+	if form, ok := channelCalls[e.Text]; ok {
+		return l.channelCall(e, form)
+	}
+	return l.builtin(e, l.rvalues(e.Args))
+}
+
+func (l *lowerer) inline(e *syntax.Expr, f *function) value {
+	for caller := l.frame; caller != nil; caller = caller.caller {
+		if caller.function == f {
+			panic(diag.Errorf(diag.Syntax, e.Pos, "`%s` calls itself, which OpenCL forbids", f.Name).WithFix("use a loop"))
+		}
+	}
+	if l.frame.depth >= maxCallDepth {
+		panic(diag.Errorf(diag.Limit, e.Pos, "calls nest more than %d deep", maxCallDepth).WithFix("use fewer layers of functions"))
+	}
+	if len(e.Args) != len(f.Type.Members) {
+		panic(diag.Errorf(diag.Syntax, e.Pos, "`%s` is given %d arguments and takes %d", f.Name, len(e.Args), len(f.Type.Members)).
+			WithRelated(f.Pos, "its definition").WithFix("correct the call"))
+	}
+	return l.body(f, l.rvalues(e.Args))
+}
+
+// body lowers a function with its arguments, and returns its result.
+func (l *lowerer) body(f *function, args []value) value {
+	outer, caller := l.scope, l.frame
+	l.scope = &scope{outer: l.unit.globals}
+	l.frame = &frame{function: f, caller: caller, depth: caller.depth + 1, end: l.label(), labels: map[string]label{}}
+	defer func() { l.scope, l.frame = outer, caller }()
+	for i, p := range f.Type.Members {
+		v := args[i]
+		if v.channel == nil {
+			if v = l.convert(v, l.parameterType(p)); !v.t.isScalar() || f.changed[p.Name] {
+				v = l.spill(v)
+			}
+		}
+		l.scope.bind(p.Name, v)
+	}
+	t, list := l.resolve(f.Type.Elem), f.Body.List
+	returns := 0
+	f.Body.Walk(func(s *syntax.Stmt) bool {
+		returns += int(ir.Truth(s.Kind == syntax.Return))
+		return true
+	})
+	// One return at the end hands on its value as it is, so that a constant stays one.
+	if n := len(list) - 1; returns == 1 && list[n].Kind == syntax.Return && list[n].X != nil {
+		l.statements(list[:n])
+		return l.convert(l.rvalue(list[n].X), t)
+	}
+	l.frame.result = l.temporaries(t)
+	l.emit(ir.Instr{Op: ir.Clear, A: ir.Operand{Kind: ir.Unknown}, Reach: []ir.Span{l.frame.result.reach}})
+	syncs := l.syncs
+	l.statements(list)
+	if l.mark(l.frame.end); l.syncs != syncs && returns > 0 && caller.function != nil {
+		l.sync()
+	}
+	return value{t: t, cells: l.frame.result.cells}
+}

@@ -1,0 +1,218 @@
+package lower
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/validate/kernel/ir"
+	"github.com/bspgen/bspgen/validate/kernel/syntax"
+)
+
+// Launch is all that a kernel's code depends on besides its source.
+type Launch struct {
+	// Survey asks for code that shows what the kernel may do, and that will not be run.
+	Survey        bool
+	Args          map[string]int64
+	Global, Local [3]int64
+	Dims          int
+	II            int64
+	ComputeID     [3]int64
+	// SideBySide runs the work-items of a group side by side, as a kernel that Meets needs.
+	SideBySide bool
+	Buffers    map[string]Contents
+	Written    map[string]bool // the buffers that the kernel may write
+	Streams    map[int][]int64 // by channel
+	// Branches say that a test holds every Value-th time, or never for 0. Trips give a loop's length.
+	Branches, Trips []Answer
+}
+
+// Contents is what a buffer holds at the start of each launch, scalar by scalar.
+type Contents struct {
+	Values []int64
+	Fill   bool // the one value stands for every element
+}
+
+// Answer is the user's word on the test on a line.
+type Answer struct {
+	File  string // the end of the file's name, or empty for any file
+	Line  int
+	Value int64
+}
+
+// Matches reports whether the answer is about that place.
+func (a Answer) Matches(at diag.Pos) bool {
+	return at.Line == a.Line && (a.File == "" || strings.HasSuffix("/"+at.File, "/"+a.File))
+}
+
+// Array is a private or local array or struct that needs on-chip memory.
+type Array struct {
+	Name  string
+	Pos   diag.Pos
+	Bytes int64
+	Local bool
+}
+
+// Lowered is a kernel's code, with what was noticed on the way.
+type Lowered struct {
+	*ir.Program
+	Arrays     []Array // largest first
+	Printfs    []diag.Pos
+	Undeclared []string
+	Answered   []Answer // those that were applied
+	UsesIDs    bool
+	Meets      bool // it has a barrier, or a loop in which work-items take turns at channel calls
+}
+
+// Lower returns the code of one launch of k.
+func (u *Unit) Lower(k *Kernel, launch *Launch, origins *ir.Origins) (result *Lowered, failure *diag.Finding) {
+	defer rescue(&failure)
+	l := newLowerer(u, launch, origins)
+	l.at = k.Pos
+	l.open()
+	var args []value
+	for _, p := range k.function.Type.Members {
+		args = append(args, l.argument(k, p))
+	}
+	run := func() { l.body(k.function, args) }
+	if k.Autorun.Given() {
+		once := run
+		run = func() {
+			l.cycle(shape{pos: k.Pos, implicit: true, ii: launch.II, test: func() ir.Operand { return ir.Int(1) },
+				body: func(label, label) { once() }, step: func() {}})
+		}
+	}
+	l.workItems(k, run)
+	l.emit(ir.Instr{Op: ir.End})
+	l.finish(k)
+	return l.Lowered, nil
+}
+
+func (l *lowerer) argument(k *Kernel, p *syntax.Decl) value {
+	t := l.parameterType(p)
+	switch {
+	case p.Attrs.Has("ocl_pipe"):
+		v := l.unit.pipes[p.Name]
+		end := *v.channel
+		end.blocking, v.channel = p.Attrs.Has("blocking"), &end
+		return v
+	case t.kind == pointer:
+		return l.addressOf(l.buffer(k, p, t.elem), t.elem)
+	}
+	return l.laneByLane(t, func(i int) ir.Operand {
+		name := p.Name + t.path(int64(i))
+		leaf, _ := t.leaf(int64(i))
+		x := ir.Operand{Kind: ir.Unknown, V: l.origins.Add(ir.Origin{
+			What: "the argument `" + name + "`", Fix: "give it as `args: {" + name + ": VALUE}` for the kernel `" + k.Name + "`"})}
+		if v, ok := l.launch.Args[name]; ok {
+			x = l.convert(constantOf(tLong, v), leaf).cells[0]
+		}
+		return l.compute(ir.Instr{Op: ir.Input, Type: leaf.scalar, A: x})
+	})
+}
+
+func (l *lowerer) buffer(k *Kernel, p *syntax.Decl, elem *ctype) value {
+	if p.Attrs.Has("ocl_local") {
+		return l.allocate(p.Name, arrayOf(tLong, maxCells), ir.Shared)
+	}
+	contents, given := l.launch.Buffers[p.Name]
+	origin := ir.Origin{What: "the contents of `" + p.Name + "`",
+		Fix: "give them as `buffers: {" + p.Name + ": [...]}` for the kernel `" + k.Name + "`"}
+	storage, cells := ir.Opaque, int64(maxSize)
+	switch {
+	case given && l.launch.Written[p.Name]:
+		storage, cells = ir.Shared, int64(len(contents.Values))
+	case given:
+		storage = ir.Table
+	}
+	if given {
+		origin = ir.Origin{What: "a part of `" + p.Name + "` that `buffers` does not give", Fix: "list more of its values in `buffers`"}
+	}
+	v := l.allocate(p.Name, arrayOf(tLong, cells), storage)
+	object := v.reach.Object
+	object.Volatile = p.Volatile
+	object.Global, object.Repeats, object.Origin = true, contents.Fill && storage == ir.Table, l.origins.Add(origin)
+	if contents.Fill && elem.cells <= maxCells && storage == ir.Table && !elem.isInteger() {
+		contents.Values = slices.Repeat(contents.Values, int(elem.cells))
+	}
+	for i, n := range contents.Values {
+		if elem.cells > 0 {
+			leaf, _ := elem.leaf(int64(i) % elem.cells)
+			object.Values = append(object.Values, l.convert(constantOf(tLong, n), leaf).cells[0])
+		}
+	}
+	object.Repeats = object.Repeats && len(object.Values) > 0
+	v.t, v.global = elem, true
+	return v
+}
+
+// workItems wraps the kernel in loops over its groups and, unless they run side by side, its work-items.
+func (l *lowerer) workItems(k *Kernel, run func()) {
+	launch := l.launch
+	side := launch.SideBySide
+	if side {
+		l.Lanes = int(launch.Local[0] * launch.Local[1] * launch.Local[2])
+	}
+	var nest func(level int)
+	nest = func(level int) {
+		if level < 0 {
+			run()
+			return
+		}
+		group, dim := level/3, level%3
+		count := launch.Local[dim]
+		if group == 1 {
+			count = launch.Global[dim] / count
+		}
+		inner := func(id ir.Operand) {
+			l.ids[group][dim] = l.compute(ir.Instr{Op: ir.Input, Type: tUlong.scalar, A: id, ID: ir.ID{Kind: ir.LocalID + ir.IDKind(group), Dim: uint8(dim)}})
+			nest(level - 1)
+		}
+		switch {
+		case group == 0 && side && count > 1:
+			stride := [3]int64{1, launch.Local[0], launch.Local[0] * launch.Local[1]}[dim]
+			inner(l.op(ir.Rem, tLong, l.op(ir.Div, tLong, l.compute(ir.Instr{Op: ir.Lane, Type: ir.Long}), ir.Int(stride)), ir.Int(count)))
+		case count > 1 || side && level == 3:
+			counter := l.cell()
+			l.move(counter, tLong, ir.Int(0))
+			l.cycle(shape{pos: k.Pos, implicit: true, shared: side, ii: launch.II,
+				test: func() ir.Operand { return l.op(ir.Lt, tLong, counter.Operand(), ir.Int(count)) },
+				body: func(label, label) { inner(counter.Operand()) },
+				step: func() { l.move(counter, tLong, l.op(ir.Add, tLong, counter.Operand(), ir.Int(1))) }})
+		default:
+			inner(ir.Int(0))
+		}
+	}
+	nest(5)
+}
+
+// finish settles what could not be known until all the code was there.
+func (l *lowerer) finish(k *Kernel) {
+	global := slices.DeleteFunc(slices.Clone(l.escaped), func(s ir.Span) bool { return !s.Object.Global })
+	for pc := range l.Code {
+		in := &l.Code[pc]
+		if in.Op == ir.Jump || in.Op == ir.Branch {
+			if in.Target = l.labels[in.Target]; in.Target < 0 {
+				panic(diag.Errorf(diag.Syntax, k.Pos, "`%s` jumps into an expression or an unrolled loop", k.Name).WithFix("use break or continue"))
+			}
+		}
+		if isGlobal, wild := l.wild[pc]; isGlobal {
+			in.Reach = global
+		} else if wild {
+			in.Reach = l.escaped
+		}
+	}
+	for _, span := range l.escaped {
+		l.indexed[span.Object] = true
+	}
+	for object, a := range l.arrays {
+		if l.indexed[object] {
+			l.Arrays = append(l.Arrays, a)
+		}
+	}
+	slices.SortFunc(l.Arrays, func(a, b Array) int {
+		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Pos.Line, b.Pos.Line), cmp.Compare(a.Name, b.Name))
+	})
+	l.Arrays = slices.Compact(l.Arrays)
+}

@@ -1,0 +1,175 @@
+package syntax
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/bspgen/bspgen/internal/diag"
+)
+
+// plain returns text with LF line ends, blank comments and one byte for each character, so that
+// the parser's columns count characters and patterns match only code.
+func plain(text string) []byte {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
+	const code, lineComment, blockComment = 0, 1, 2
+	out := make([]byte, 0, len(text)+1)
+	var state rune // one of the above, or the open quote
+	kept := 0      // characters to pass as they are
+	for i, c := range text {
+		rest := text[i:]
+		switch {
+		case kept > 0:
+			kept--
+		case strings.HasPrefix(rest, "\\\n"):
+			kept = 1
+		case c == '\n':
+			if state != blockComment {
+				state = code
+			}
+		case state == blockComment && strings.HasPrefix(rest, "*/"):
+			state, kept = code, 1
+		case state == lineComment || state == blockComment:
+			c = ' '
+		case state != code && c == '\\':
+			kept = 1
+		case state != code:
+			if c == state {
+				state = code
+			}
+		case strings.HasPrefix(rest, "//"):
+			state, kept = lineComment, 1
+		case strings.HasPrefix(rest, "/*"):
+			state, kept = blockComment, 1
+		case c == '"' || c == '\'':
+			state = c
+		}
+		switch {
+		case c > unicode.MaxASCII && unicode.IsSpace(c), c == '\x1a':
+			c = ' '
+		case c > unicode.MaxASCII:
+			c = '@'
+		}
+		out = append(out, byte(c))
+	}
+	return append(out, '\n')
+}
+
+type patterns struct{ pragma, operator, attribute, line, template, include *regexp.Regexp }
+
+var pattern = sync.OnceValue(func() patterns {
+	return patterns{
+		pragma:    regexp.MustCompile(`^\s*#\s*pragma\s+(unroll|ii|II)\b(.*?)(/[/*].*)?$`),
+		operator:  regexp.MustCompile(`_Pragma\s*\(\s*"\s*unroll\b([^"]*)"\s*\)`),
+		attribute: regexp.MustCompile(`__attribute(__)?\s*\(\s*\(\s*(__)?(opencl_unroll_hint|xcl_pipeline_loop|xcl_loop_tripcount)`),
+		line:      regexp.MustCompile(`^\s*#\s*(line\b|\d|warning\b)[^/\\]*`),
+		template:  regexp.MustCompile(`\{%[-+ ]`),
+		include:   regexp.MustCompile(`(?m)^[ \t]*#\s*include`),
+	}
+})
+
+// markHints rewrites each loop hint as the head of a switch, such as `switch(ocl_ii(2))`. The C
+// parser has no place for a pragma or an attribute before a loop, but keeps this in its tree with
+// macros expanded. Lines stay where they are. Line markers go, so that positions are the file's own.
+func markHints(text []byte) []byte {
+	out := make([]byte, 0, len(text)+len(text)/8)
+	for line := range bytes.Lines(text) {
+		line = bytes.TrimSuffix(line, []byte("\n"))
+		if bytes.IndexByte(line, '#') >= 0 {
+			if m := pattern().pragma.FindSubmatch(line); m != nil && !bytes.HasSuffix(line, []byte(`\`)) {
+				hint := HintII
+				if string(m[1]) == "unroll" {
+					hint = HintUnroll
+				}
+				line = []byte("switch(" + hint + "(" + string(m[2]) + "))" + string(m[3]))
+			} else if m := pattern().line.FindIndex(line); m != nil {
+				line = append([]byte("#pragma bspgen_skip "), line[m[1]:]...)
+			}
+		}
+		if bytes.Contains(line, []byte("_Pragma")) {
+			line = pattern().operator.ReplaceAll(line, []byte("switch("+HintUnroll+"($1))"))
+		}
+		if bytes.Contains(line, []byte("unroll_hint")) || bytes.Contains(line, []byte("xcl_")) {
+			line = pattern().attribute.ReplaceAllFunc(line, func(m []byte) []byte {
+				open := bytes.IndexByte(m, '(')
+				return append([]byte("switch"+strings.Repeat(" ", open-len("switch"))), m[open:]...)
+			})
+		}
+		out = append(append(out, line...), '\n')
+	}
+	return out
+}
+
+// Limits that keep the parser's recursion shallow.
+const (
+	maxNesting = 256    // brackets, and #if groups
+	maxPhrase  = 20_000 // operators with no comma or semicolon among them
+)
+
+// gauge measures how deeply a text nests.
+type gauge struct{ depth, phrase int }
+
+// add takes the next character, and names the limit that it passes, if any.
+func (g *gauge) add(c byte) string {
+	switch c {
+	case '(', '[', '{':
+		if g.depth++; g.depth > maxNesting {
+			return "brackets nest more than 256 deep"
+		}
+	case ')', ']', '}':
+		g.depth = max(0, g.depth-1)
+	case ',', ';':
+		g.phrase = 0
+	case '!', '~', '-', '+', '*', '&', '?', ':', '=':
+		if g.phrase++; g.phrase > maxPhrase {
+			return "an expression has more than 20,000 operators"
+		}
+	}
+	return ""
+}
+
+// checkNesting refuses a file that nests too deeply as written.
+func checkNesting(name string, text []byte) *diag.Finding {
+	var code gauge
+	groups, number, continued := 0, 0, false
+	var directive *gauge
+	for line := range bytes.Lines(text) {
+		number++
+		word, isDirective := bytes.CutPrefix(bytes.TrimSpace(line), []byte("#"))
+		if !continued {
+			directive = nil
+		}
+		if isDirective && !continued {
+			directive = &gauge{}
+			if word = bytes.TrimSpace(word); bytes.HasPrefix(word, []byte("if")) {
+				groups++
+			} else if bytes.HasPrefix(word, []byte("endif")) {
+				groups--
+			}
+		}
+		continued = bytes.HasSuffix(line, []byte("\\\n"))
+		g, quoted := &code, false
+		if directive != nil {
+			g = directive
+		}
+		for i, c := range line {
+			problem := ""
+			if quoted = quoted != (c == '"'); !quoted {
+				problem = g.add(c)
+			}
+			if groups > maxNesting {
+				problem = "#if groups nest more than 256 deep"
+			}
+			if problem != "" {
+				return tooDeep(diag.Pos{File: name, Line: number, Column: i + 1}, problem)
+			}
+		}
+	}
+	return nil
+}
+
+func tooDeep(at diag.Pos, problem string) *diag.Finding {
+	return diag.Errorf(diag.Limit, at, "%s", problem).WithFix("split the code into smaller statements or functions")
+}

@@ -1,0 +1,339 @@
+// Package vm runs a kernel's slice as a sim.Program.
+//
+// It does not run each iteration of a counted loop. It guesses by how much each cell changes from
+// one iteration to the next, and runs one iteration with those slopes attached: a trial. Every test
+// on the way narrows the range of iterations for which its outcome holds. If the cells then stand
+// where the guess said, the trial's output is repeated over that range. Trials nest, and one may
+// span several iterations, which covers tests that recur with a period.
+package vm
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/validate/kernel/ir"
+)
+
+// maxCells is the most cells that the work-items of a group may hold together.
+const maxCells = 1 << 21
+
+// Options say how a kernel fits into its network.
+type Options struct {
+	Name    string
+	Pos     diag.Pos
+	Origins *ir.Origins
+	// Fields lists, by the first channel of each declaration, the fields that a beat carries.
+	// A channel on the board carries none.
+	Fields map[int][]int
+	// Channels gives, for each channel of the source, its index in the simulated system.
+	Channels []int
+	// Critical says that the kernel's timing bears on an end that cannot wait.
+	Critical bool
+	// Alone says that nothing waits for the kernel to end: it is launched once, on its own queue.
+	Alone bool
+}
+
+// slot is a place in a machine's cells. From zero up it is in the current work-item's frame.
+// Below zero it is the complement of an index common to all.
+type slot int32
+
+// run is the slots of one location.
+type run struct {
+	first slot
+	count int32
+}
+
+func (r run) at(i int32) slot {
+	if r.first < 0 {
+		return r.first - slot(i)
+	}
+	return r.first + slot(i)
+}
+
+// bank is memory that an access may reach. If it is not kept, or not needed, it has no slots.
+type bank struct {
+	ir.Span
+	run
+}
+
+type instr struct {
+	*ir.Instr
+	op           ir.Op
+	even         bool
+	dst, a, b, c slot
+	target, join int
+	banks        []bank
+	writes       []run
+	live         []run // after the instruction, if the machine may stop there
+	data         []slot
+	results      []result
+	replies      bool // the call's outcome is needed
+}
+
+// result is a field that a read takes, by its place among those that a beat carries.
+type result struct {
+	place int
+	slot  slot
+}
+
+type loop struct {
+	start, end int
+	shared     bool
+	carried    []slot // written in the loop and needed after an iteration
+}
+
+// Code is a compiled kernel. Any number of programs may run it at once.
+type Code struct {
+	Options
+	code             []instr
+	loops            []loop
+	common           []cell // as they stand at the first launch
+	frame, lanes     int
+	kept, persistent []run // the group's memory, and the part of it that outlives a launch
+
+	mutex   sync.Mutex
+	skipped []diag.Pos
+}
+
+type compiler struct {
+	*Code
+	slice     *ir.Slice
+	runs      map[ir.Cell]run
+	constants map[ir.Operand]slot
+}
+
+// Compile makes a slice ready to run.
+func Compile(s *ir.Slice, options Options) (*Code, *diag.Finding) {
+	c := &compiler{Code: &Code{Options: options, lanes: s.Lanes}, slice: s, runs: map[ir.Cell]run{}, constants: map[ir.Operand]slot{}}
+	c.place()
+	if len(c.common)+c.frame*c.lanes > maxCells {
+		return nil, diag.Errorf(diag.Limit, options.Pos, "the channel calls of `%s` depend on more than 2,097,152 values in a work-group", options.Name).
+			WithFix("give a smaller `local_size`")
+	}
+	kept, index := c.keep()
+	for _, pc := range kept {
+		c.code = append(c.code, c.instruction(pc, index))
+	}
+	for _, l := range s.Loops {
+		c.loops = append(c.loops, c.loop(l, index))
+	}
+	return c.Code, nil
+}
+
+// place gives slots to the locations that are needed. Only what a work-item holds while the others
+// run goes into its frame.
+func (c *compiler) place() {
+	s := c.slice
+	for _, own := range []bool{true, false} {
+		for pc, live := range s.Live {
+			if own && (pc == 0 || s.Code[pc-1].Op != ir.Sync || s.Lanes == 1) {
+				continue
+			}
+			for _, location := range live {
+				if _, placed := c.runs[location]; !placed && len(c.common) <= maxCells {
+					c.placeOne(s.Location(location), own)
+				}
+			}
+		}
+	}
+}
+
+func (c *compiler) placeOne(span ir.Span, own bool) {
+	r := run{^slot(len(c.common)), int32(span.Hi - span.Lo)}
+	object := span.Object
+	if object == nil {
+		object = &ir.Object{}
+	}
+	if own && object.Storage == ir.Private {
+		c.runs[span.Lo] = run{slot(c.frame), r.count}
+		c.frame += int(r.count)
+		return
+	}
+	c.runs[span.Lo] = r
+	for at := span.Lo; at < span.Hi; at++ {
+		if object.Storage == ir.Persistent {
+			c.common = append(c.common, cell{})
+		} else {
+			c.common = append(c.common, cellOf(object.At(at)))
+		}
+	}
+	if object.Storage != ir.Private {
+		c.kept = append(c.kept, r)
+	}
+	if object.Storage == ir.Persistent {
+		c.persistent = append(c.persistent, r)
+	}
+}
+
+// successor says where an instruction that is left out leads, or returns -1 if it stays.
+func (c *compiler) successor(pc int) int {
+	s := c.slice
+	switch in := &s.Code[pc]; {
+	case s.Needed[pc], in.Op == ir.End, in.Op == ir.Latch, in.Op == ir.Enter:
+		return -1
+	case in.Op == ir.Jump:
+		return in.Target
+	case in.Op == ir.Branch && !s.Even[pc]:
+		return s.Join[pc]
+	}
+	return pc + 1
+}
+
+// keep picks the instructions that stay, and gives for each old one the index at which to go on.
+func (c *compiler) keep() (kept, index []int) {
+	s := c.slice
+	reached := make([]bool, len(s.Code))
+	for work := []int{0}; len(work) > 0; {
+		pc := work[len(work)-1]
+		if work = work[:len(work)-1]; !reached[pc] {
+			reached[pc] = true
+			if next := c.successor(pc); next >= 0 {
+				work = append(work, next)
+			} else {
+				work = s.Successors(work, pc)
+			}
+		}
+	}
+	// Going backwards shows which jumps lead only to the next instruction that stays.
+	index = make([]int, len(s.Code))
+	for pc := len(s.Code) - 1; pc >= 0; pc-- {
+		next := c.successor(pc)
+		idle := s.Code[pc].Op == ir.Enter && !reached[s.Loops[s.Code[pc].Target].End]
+		if (reached[pc] || s.Code[pc].Op == ir.End) && !idle && (next <= pc || index[next] != len(kept)) {
+			kept = append(kept, pc)
+		}
+		index[pc] = len(kept)
+	}
+	slices.Reverse(kept)
+	for pc := range index {
+		index[pc] = len(kept) - index[pc]
+	}
+	return kept, index
+}
+
+func (c *compiler) slot(x ir.Operand) slot {
+	if x.Kind == ir.Stored {
+		location := c.slice.Location(ir.Cell(x.V))
+		if r, ok := c.runs[location.Lo]; ok {
+			return r.at(int32(ir.Cell(x.V) - location.Lo))
+		}
+		x = ir.Operand{Kind: ir.Unknown} // an operand that makes no difference
+	}
+	if _, ok := c.constants[x]; !ok {
+		c.constants[x] = ^slot(len(c.common))
+		c.common = append(c.common, cellOf(x))
+	}
+	return c.constants[x]
+}
+
+func (c *compiler) instruction(pc int, index []int) instr {
+	s := c.slice
+	from := &s.Code[pc]
+	if next := c.successor(pc); next >= 0 {
+		return instr{Instr: from, op: ir.Jump, target: index[next]}
+	}
+	in := instr{Instr: from, op: from.Op, target: from.Target, a: c.slot(from.A), b: c.slot(from.B), c: c.slot(from.C)}
+	if from.Dst != 0 && (from.Op != ir.Channel || s.Answered[pc]) {
+		in.dst = c.slot(from.Dst.Operand())
+		in.writes = []run{{in.dst, 1}}
+	}
+	switch from.Op {
+	case ir.Branch:
+		in.target, in.join, in.even = index[from.Target], index[s.Join[pc]], s.Even[pc]
+	case ir.Load, ir.Store:
+		for _, span := range from.Reach {
+			b := bank{Span: span}
+			if span.Object.Kept() {
+				b.Span = s.Location(span.Lo)
+				b.run = c.runs[b.Lo]
+			}
+			if in.banks = append(in.banks, b); from.Op == ir.Store {
+				in.writes = append(in.writes, b.run)
+			}
+		}
+	case ir.Clear:
+		for span, at := from.Reach[0], from.Reach[0].Lo; at < span.Hi; {
+			location := s.Location(at)
+			if r, ok := c.runs[location.Lo]; ok {
+				in.writes = append(in.writes, run{r.at(int32(at - location.Lo)), int32(min(location.Hi, span.Hi) - at)})
+			}
+			at = location.Hi
+		}
+	case ir.Channel:
+		c.call(&in, pc)
+	default:
+	}
+	if from.Op == ir.Channel || from.Op == ir.Tick || from.Op == ir.Sync {
+		in.live = c.live(pc + 1)
+	}
+	return in
+}
+
+func (c *compiler) call(in *instr, pc int) {
+	call, fields := in.Call, c.Fields[in.Call.First]
+	for _, field := range fields {
+		if field < len(call.Data) {
+			in.data = append(in.data, c.slot(call.Data[field]))
+		}
+	}
+	for _, field := range c.slice.Taken[pc] {
+		r := result{slices.Index(fields, field), c.slot((call.Results.Lo + ir.Cell(field)).Operand())}
+		if !slices.Contains(in.results, r) {
+			in.results, in.writes = append(in.results, r), append(in.writes, run{r.slot, 1})
+		}
+	}
+	slices.SortFunc(in.results, func(a, b result) int { return a.place - b.place })
+	in.replies = c.slice.Answered[pc] || len(in.results) > 0 && len(fields) > 0
+}
+
+// live returns the work-item's own locations that are needed before pc.
+func (c *compiler) live(pc int) []run {
+	var runs []run
+	for _, location := range c.slice.Live[pc] {
+		if object := c.slice.Location(location).Object; object == nil || object.Storage == ir.Private {
+			runs = append(runs, c.runs[location])
+		}
+	}
+	return runs
+}
+
+func (c *compiler) loop(from ir.Loop, index []int) loop {
+	l := loop{start: index[from.Start], end: index[from.End], shared: from.Shared && c.lanes > 1}
+	written := map[slot]bool{}
+	for _, in := range c.code[l.start:l.end] {
+		for _, r := range in.writes {
+			for i := range r.count {
+				written[r.at(i)] = true
+			}
+		}
+	}
+	for _, r := range append(c.live(from.End), c.kept...) {
+		for i := range r.count {
+			if written[r.at(i)] {
+				l.carried = append(l.carried, r.at(i))
+			}
+		}
+	}
+	return l
+}
+
+// Pos returns the place of the step that has that sim.Op.Site.
+func (c *Code) Pos(site int) diag.Pos {
+	if at := c.code[site].Site; at != nil {
+		return at.Pos
+	}
+	return c.Options.Pos
+}
+
+// Reactive reports whether the outcome of a non-blocking call governs anything.
+func (c *Code) Reactive() bool {
+	return slices.ContainsFunc(c.code, func(in instr) bool { return in.replies && in.Call.Kind.Tries() })
+}
+
+// Skipped returns the tests behind which runs so far have left out loops of unknown length.
+func (c *Code) Skipped() []diag.Pos {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return slices.Clone(c.skipped)
+}

@@ -1,0 +1,298 @@
+package vm
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/validate/kernel/ir"
+	"github.com/bspgen/bspgen/validate/sim"
+)
+
+// Bounds on work, in instructions.
+const (
+	maxStretch  = 4_000_000  // before the output so far is handed over
+	maxItems    = 8192       // of output, likewise
+	maxSilence  = 3_000_000  // without a channel call, before loops whose time bears on nothing are left out
+	fullTank    = 60_000_000 // in a launch, beyond what its output earns
+	fuelPerItem = 2000
+)
+
+// cell holds one scalar. If it is unknown, v is its origin.
+type cell struct {
+	v       int64
+	t       ir.Scalar
+	unknown bool
+	dims    uint8 // the trials in which it has a slope
+}
+
+func cellOf(x ir.Operand) cell { return cell{v: x.V, unknown: x.Kind == ir.Unknown} }
+
+// state is all that a machine holds between two stretches of work.
+type state struct {
+	cells []cell
+	pc    int
+	// The work-items that are parked at round take their turns in order. It is lane's turn.
+	parked      []int32
+	round, lane int
+	waiting     bool // for the reply to the call before pc
+	done        bool
+	fuel        int
+}
+
+func (s *state) copyFrom(from *state) {
+	*s = *from
+	s.cells, s.parked = slices.Clone(from.cells), slices.Clone(from.parked)
+}
+
+type machine struct {
+	*Code
+	state
+	tracker
+	out      []item
+	base     int  // of the lane's frame
+	first    bool // the lane is the first of its round
+	steps    int
+	lastCall int // the value of steps then
+	regions  map[int]*region
+	beat     []byte
+}
+
+func newMachine(c *Code) *machine {
+	m := &machine{Code: c, state: state{cells: make([]cell, len(c.common)+c.frame*c.lanes), parked: make([]int32, c.lanes), done: true}}
+	copy(m.cells, c.common)
+	return m
+}
+
+func (m *machine) start() {
+	var saved []cell
+	for _, r := range m.persistent {
+		saved = append(saved, m.cells[^r.first])
+	}
+	for i := copy(m.cells, m.common); i < len(m.cells); i++ {
+		m.cells[i] = cell{unknown: true}
+	}
+	for i, r := range m.persistent {
+		m.cells[^r.first] = saved[i]
+	}
+	clear(m.parked)
+	m.state = state{cells: m.cells, parked: m.parked, fuel: fullTank}
+}
+
+func (m *machine) index(s slot) int {
+	if s < 0 {
+		return int(^s)
+	}
+	return m.base + int(s)
+}
+
+// resume runs until a reply is needed, the launch ends, or there is enough output.
+func (m *machine) resume(reply sim.Reply) *diag.Finding {
+	m.out, m.steps, m.lastCall, m.first = m.out[:0], 0, 0, false
+	m.base = len(m.common) + m.lane*m.frame
+	if m.waiting {
+		m.deliver(&m.code[m.pc-1], reply)
+		m.waiting = false
+	}
+	failure := m.run()
+	m.leaveLoops(func(*loop) bool { return true })
+	m.fuel = min(fullTank, m.fuel-m.steps+fuelPerItem*(len(m.out)+1))
+	if failure == nil && m.fuel < 0 {
+		return m.exhausted()
+	}
+	return failure
+}
+
+func (m *machine) run() *diag.Finding {
+	for !m.done && !m.waiting {
+		in := &m.code[m.pc]
+		m.pc++
+		m.steps++
+		switch in.op {
+		case ir.Jump:
+			m.pc = in.target
+		case ir.Branch:
+			if failure := m.branch(in); failure != nil {
+				return failure
+			}
+		case ir.Channel:
+			if failure := m.call(in); failure != nil {
+				return failure
+			}
+		case ir.Tick:
+			if a := m.index(in.a); m.cells[a].unknown || !m.truth(a) {
+				m.out = fold(push(m.out, item{op: sim.Op{Kind: sim.Wait, Cycles: in.B.V, Site: m.pc - 1}}))
+			}
+			if m.steps > maxStretch || m.held+len(m.out) > maxItems {
+				return nil
+			}
+		case ir.Enter, ir.Latch:
+			if l := &m.loops[in.target]; !l.shared || m.first {
+				m.arrive(l, in.op == ir.Enter)
+			}
+			if m.steps > fullTank {
+				return m.exhausted()
+			}
+		case ir.Sync, ir.End:
+			m.park(in)
+		default:
+			m.execute(in)
+		}
+	}
+	return nil
+}
+
+func (m *machine) execute(in *instr) {
+	switch in.op {
+	case ir.Default:
+		from := m.index(in.a)
+		if m.cells[from].unknown {
+			from = m.index(in.b)
+		}
+		m.copy(m.index(in.dst), from, in.Type)
+	case ir.Select:
+		from := m.index(in.a)
+		switch {
+		case m.cells[from].unknown:
+		case m.truth(from):
+			from = m.index(in.b)
+		default:
+			from = m.index(in.c)
+		}
+		m.copy(m.index(in.dst), from, in.Type)
+	case ir.Move, ir.Input:
+		m.copy(m.index(in.dst), m.index(in.a), in.Type)
+	case ir.Lane:
+		m.cells[m.index(in.dst)] = cell{v: int64(m.lane), t: in.Type}
+	case ir.Mix, ir.Atomic:
+		m.cells[m.index(in.dst)] = cellOf(in.C)
+	case ir.Clear:
+		m.overwrite(in.writes, cellOf(in.A))
+	case ir.Load:
+		m.load(in)
+	case ir.Store:
+		m.store(in)
+	default:
+		m.arithmetic(in)
+	}
+}
+
+func (m *machine) overwrite(runs []run, with cell) {
+	for _, r := range runs {
+		m.steps += int(r.count) / 8
+		for i := range r.count {
+			m.cells[m.index(r.at(i))] = with
+		}
+	}
+}
+
+// locate returns the bank that an access falls in, if any, and the address.
+func (m *machine) locate(in *instr) (*bank, ir.Cell) {
+	a := m.index(in.a)
+	address := ir.Cell(m.cells[a].v + in.B.V)
+	for i := range in.banks {
+		if b := &in.banks[i]; b.Holds(address) {
+			if o := b.Object; b.count > 0 || o.Storage == ir.Table && (!o.Repeats || len(o.Values) > 1) {
+				m.pin(a)
+			}
+			return b, address
+		}
+	}
+	m.pin(a)
+	return nil, 0
+}
+
+func (m *machine) load(in *instr) {
+	dst := m.index(in.dst)
+	if in.Fixed() {
+		m.cells[dst] = cellOf(in.Reach[0].Object.At(in.Reach[0].Lo))
+	} else if address := m.cells[m.index(in.a)]; address.unknown {
+		m.cells[dst] = address
+	} else if b, at := m.locate(in); b == nil {
+		m.cells[dst] = cell{unknown: true}
+		if len(in.banks) == 1 {
+			m.cells[dst].v = in.banks[0].Object.Origin
+		}
+	} else if b.count > 0 {
+		m.copy(dst, m.index(b.at(int32(at-b.Lo))), in.Type)
+	} else {
+		m.cells[dst] = cellOf(b.Object.At(at))
+		m.note(m.cells[dst].v)
+	}
+	if c := &m.cells[dst]; !c.unknown {
+		c.v, c.t = in.Type.Wrap(c.v), in.Type
+	}
+}
+
+func (m *machine) store(in *instr) {
+	if address := m.cells[m.index(in.a)]; address.unknown {
+		m.overwrite(in.writes, address)
+	} else if b, at := m.locate(in); b != nil && b.count > 0 {
+		m.copy(m.index(b.at(int32(at-b.Lo))), m.index(in.c), in.Type)
+	}
+}
+
+// park ends a work-item's turn. When a round is over, the next is for those that are least far on.
+func (m *machine) park(in *instr) {
+	if m.parked[m.lane] = int32(m.pc); in.op == ir.End {
+		m.parked[m.lane] = int32(len(m.code))
+	}
+	m.leaveLoops(func(l *loop) bool { return !l.shared })
+	m.out = fold(m.out)
+	next := slices.Index(m.parked[m.lane+1:], int32(m.round))
+	if m.first = next < 0; m.first {
+		m.round = int(slices.Min(m.parked))
+		m.lane = slices.Index(m.parked, int32(m.round))
+	} else {
+		m.lane += 1 + next
+	}
+	m.pc, m.base, m.done = m.round, len(m.common)+m.lane*m.frame, m.round == len(m.code)
+}
+
+func (m *machine) exhausted() *diag.Finding {
+	at := m.Options.Pos
+	for pc := min(m.pc, len(m.code)) - 1; pc >= 0; pc-- {
+		if site := m.code[pc].Site; site != nil && site.Loop {
+			at = site.Pos
+			break
+		}
+	}
+	return diag.Errorf(diag.Limit, at, "a launch of `%s` takes more than 60,000,000 steps that follow no pattern", m.Name).
+		WithFix("validate with smaller arguments or sizes")
+}
+
+// appendState appends what decides the machine's future.
+func (m *machine) appendState(to []byte) []byte {
+	runs := func(base int, list []run) {
+		for _, r := range list {
+			for i := range r.count {
+				at := int(^r.at(i))
+				if r.first >= 0 {
+					at = base + int(r.at(i))
+				}
+				if c := m.cells[at]; c.unknown {
+					to = append(to, 0)
+				} else {
+					to = binary.AppendVarint(append(to, 1), c.v)
+				}
+			}
+		}
+	}
+	if m.done {
+		to = append(to, 0)
+		runs(0, m.persistent)
+		return to
+	}
+	to = binary.AppendUvarint(binary.AppendUvarint(binary.AppendUvarint(to, uint64(m.pc)+1), uint64(m.lane)), uint64(m.round))
+	runs(0, m.kept)
+	for lane, parked := range m.parked {
+		pc := int(parked)
+		if lane == m.lane {
+			pc = m.pc
+		}
+		if to = binary.AppendUvarint(to, uint64(pc)); pc > 0 {
+			runs(len(m.common)+lane*m.frame, m.code[pc-1].live)
+		}
+	}
+	return to
+}

@@ -1,0 +1,200 @@
+package vm
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+
+	"github.com/bspgen/bspgen/validate/sim"
+)
+
+// Launches tend to go the same way, so a program remembers the first stretches of each, within these bounds.
+const (
+	maxRemembered = 1 << 19 // cells and steps
+	maxDepth      = 64      // stretches from the start of a launch
+)
+
+// stretch is what a machine put out between two stops.
+type stretch struct {
+	pieces []piece
+	digest []byte // of the pieces, once it is needed
+	// The rest is set if the stretch is remembered.
+	after state
+	key   []byte // the state after it, as bytes
+	next  []edge
+}
+
+type edge struct {
+	reply sim.Reply
+	to    *stretch
+}
+
+// cursor is a place in a list of pieces, and how many more times the list is to run.
+type cursor struct {
+	pieces []piece
+	index  int
+	left   int64
+}
+
+type program struct {
+	machine *machine
+	// known is the remembered stretch that is being played, if any. The machine then lags behind.
+	known   *stretch
+	playing *stretch
+	fresh   stretch
+	ops     []sim.Op
+	cursors []cursor
+	starts  map[string]*stretch // by the state between launches
+	spent   int
+	depth   int
+}
+
+// New returns a program that has not been launched.
+func (c *Code) New() sim.Program {
+	return &program{machine: newMachine(c), starts: map[string]*stretch{}}
+}
+
+// NewPlain returns a program that runs every iteration. It is the reference for New.
+func (c *Code) NewPlain() sim.Program {
+	p := &program{machine: newMachine(c), spent: maxRemembered}
+	p.machine.plain = true
+	return p
+}
+
+func (p *program) Start() {
+	p.cursors, p.depth = p.cursors[:0], 0
+	if p.known != nil && p.known.after.done {
+		if start := p.starts[string(p.known.key)]; start != nil {
+			p.known = start
+			return
+		}
+	}
+	p.catchUp()
+	p.machine.done = true
+	key := string(p.machine.appendState(nil))
+	p.machine.start()
+	if p.known = p.starts[key]; p.known == nil && p.spent < maxRemembered {
+		p.known = p.remember(nil)
+		p.starts[key] = p.known
+	}
+}
+
+func (p *program) catchUp() {
+	if p.known != nil {
+		p.machine.copyFrom(&p.known.after)
+	}
+}
+
+func (p *program) remember(pieces []piece) *stretch {
+	s := &stretch{pieces: pieces, key: p.machine.appendState(nil)}
+	s.after.copyFrom(&p.machine.state)
+	p.spent += len(s.after.cells) + len(p.ops) + 16
+	p.ops = nil
+	return s
+}
+
+func (p *program) Next(last sim.Reply) (sim.Burst, bool, error) {
+	for len(p.cursors) == 0 {
+		now := &p.machine.state
+		if p.known != nil {
+			now = &p.known.after
+		}
+		if now.done {
+			return sim.Burst{}, false, nil
+		}
+		if !now.waiting {
+			last = sim.Reply{}
+		}
+		if err := p.advance(last); err != nil {
+			return sim.Burst{}, false, err
+		}
+		if len(p.playing.pieces) > 0 {
+			p.cursors = append(p.cursors, cursor{pieces: p.playing.pieces})
+		}
+	}
+	return p.play(), true, nil
+}
+
+// advance makes the next stretch the one that is playing.
+func (p *program) advance(reply sim.Reply) error {
+	from := p.known
+	if p.depth++; from != nil {
+		for _, e := range from.next {
+			if e.reply == reply {
+				p.known, p.playing = e.to, e.to
+				return nil
+			}
+		}
+	}
+	p.catchUp()
+	p.known, p.ops = nil, p.ops[:0]
+	if failure := p.machine.resume(reply); failure != nil {
+		return failure
+	}
+	if from == nil || p.spent > maxRemembered || p.depth > maxDepth || len(from.next) >= 16 {
+		p.fresh.pieces, p.fresh.digest = pieces(p.fresh.pieces[:0], p.machine.out, &p.ops), nil
+		p.playing = &p.fresh
+		return nil
+	}
+	p.known = p.remember(pieces(nil, p.machine.out, &p.ops))
+	p.playing, from.next = p.known, append(from.next, edge{reply, p.known})
+	return nil
+}
+
+func (p *program) play() sim.Burst {
+	top := &p.cursors[len(p.cursors)-1]
+	for top.pieces[top.index].parts != nil {
+		inner := cursor{pieces: top.pieces[top.index].parts, left: top.pieces[top.index].Times}
+		if inner.left != sim.Forever {
+			inner.left--
+		}
+		p.cursors = append(p.cursors, inner)
+		top = &p.cursors[len(p.cursors)-1]
+	}
+	burst := top.pieces[top.index].Burst
+	for len(p.cursors) > 0 {
+		top = &p.cursors[len(p.cursors)-1]
+		if top.index++; top.index < len(top.pieces) {
+			break
+		}
+		if top.left > 0 {
+			if top.index = 0; top.left != sim.Forever {
+				top.left--
+			}
+			break
+		}
+		p.cursors = p.cursors[:len(p.cursors)-1]
+	}
+	return burst
+}
+
+func (p *program) AppendState(to []byte) []byte {
+	if to = append(to, byte(len(p.cursors))); len(p.cursors) > 0 {
+		if p.playing.digest == nil {
+			digest := sha256.Sum256(appendPieces(nil, p.playing.pieces))
+			p.playing.digest = digest[:]
+		}
+		to = append(to, p.playing.digest...)
+		for _, c := range p.cursors {
+			to = binary.AppendVarint(binary.AppendVarint(to, int64(c.index)), c.left)
+		}
+	}
+	if p.known != nil {
+		return append(to, p.known.key...)
+	}
+	return p.machine.appendState(to)
+}
+
+func appendPieces(to []byte, list []piece) []byte {
+	to = binary.AppendVarint(to, int64(len(list)))
+	for _, p := range list {
+		to = binary.AppendVarint(binary.AppendVarint(to, p.Times), int64(len(p.Body)))
+		for _, op := range p.Body {
+			for _, v := range [...]int64{int64(op.Kind), int64(op.Channel), op.Cycles, int64(len(op.Value))} {
+				to = binary.AppendVarint(to, v)
+			}
+			to = append(to, op.Value...)
+		}
+		to = appendPieces(to, p.parts)
+	}
+	return to
+}

@@ -1,0 +1,324 @@
+package vm
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/bspgen/bspgen/validate/sim"
+)
+
+const (
+	// endless repetitions take centuries at any clock, and count as sim.Forever.
+	endless   = 1 << 61
+	maxPaths  = 32 // kinds of iteration that a loop remembers
+	maxStride = 4
+	// A loop that has gone patience iterations with no gain is watched only now and then.
+	patience, rest = 256, 8192
+)
+
+// tracker is what a machine knows of the loops that it is in. It is dropped whenever the machine
+// stops, so it is no part of the state.
+type tracker struct {
+	visits []visit
+	trials []trial
+	slopes []slope // by cell
+	path   uint64  // a hash of the outcomes in this iteration
+	held   int     // items of output that lie under the open trials
+	plain  bool    // no trials
+}
+
+// visit is one run of a loop.
+type visit struct {
+	loop         *loop
+	cells        []int32 // those that the loop carries
+	iteration    uint64
+	idle         int
+	previous     mark
+	paths        []mark // where each kind of iteration last took over from another
+	last         uint64 // the path of the last iteration
+	outer, total uint64 // the path outside the loop, and all of those within
+}
+
+// mark is the carried cells at the end of some iteration.
+type mark struct {
+	cells        []cell
+	iteration    uint64
+	valid        bool
+	path, latest uint64 // latest is the iteration on which the path last took over
+	seen, misses int
+}
+
+// trial is span iterations that may stand for many.
+type trial struct {
+	visit     int
+	path      int // the mark that suggested it, or -1 for a trial of one iteration
+	span, end uint64
+	extra     uint64 // how many more times it can repeat, as far as is known
+	bounds    []bound
+	start     []cell
+	slopes    []slope // of the start cells that have one
+	parked    []int32
+	touched   []int32
+	under     []item
+}
+
+func blend(hash, v uint64) uint64 { return bits.RotateLeft64((hash^v)*0x9e3779b97f4a7c15, 29) + 1 }
+
+func (m *machine) note(v int64) { m.path = blend(m.path, uint64(v)) }
+
+// grow lengthens a stack by one, keeping the buffers of whatever stood there before.
+func grow[T any](stack *[]T) *T {
+	*stack = slices.Grow(*stack, 1)[:len(*stack)+1]
+	return &(*stack)[len(*stack)-1]
+}
+
+// leaveLoops forgets the innermost loops for as long as left says that they are over.
+func (m *machine) leaveLoops(left func(*loop) bool) {
+	for n := len(m.visits) - 1; n >= 0 && left(m.visits[n].loop); n-- {
+		m.abandon(n)
+		v := &m.visits[n]
+		m.path = blend(blend(blend(v.outer, v.total), v.iteration), m.path)
+		m.visits = m.visits[:n]
+	}
+}
+
+// abandon closes, without repeating them, the trials of the visits from that one on.
+func (m *machine) abandon(visit int) {
+	for len(m.trials) > 0 && m.trials[len(m.trials)-1].visit >= visit {
+		m.close(0)
+	}
+}
+
+// arrive handles the start of a loop, or the end of one of its iterations.
+func (m *machine) arrive(l *loop, entering bool) {
+	if m.plain {
+		return
+	}
+	m.leaveLoops(func(open *loop) bool { return open == l && entering || l.start < open.start || l.start >= open.end })
+	if len(m.visits) == 0 || m.visits[len(m.visits)-1].loop != l {
+		v := grow(&m.visits)
+		*v = visit{loop: l, cells: m.carried(v.cells[:0], l), previous: mark{cells: v.previous.cells}, paths: v.paths[:0], outer: m.path}
+		m.path = 0
+		return
+	}
+	n := len(m.visits) - 1
+	v, path := &m.visits[n], m.path
+	changed := path != v.last
+	v.iteration++
+	v.idle++
+	v.last, m.path = path, 0
+	if changed {
+		v.total = blend(v.total, path)
+	}
+	for !m.done && len(m.trials) > 0 && m.trials[len(m.trials)-1].visit == n && m.trials[len(m.trials)-1].end == v.iteration {
+		m.conclude(v)
+	}
+	if m.done || v.idle > patience && v.idle%rest > patience {
+		return
+	}
+	m.steps += len(v.cells)
+	if changed {
+		m.recur(v, path)
+	}
+	if v.previous.valid && v.previous.iteration+1 == v.iteration && m.room() > 2 {
+		m.open(v, &v.previous, -1)
+	}
+	m.remember(v, &v.previous)
+}
+
+func (m *machine) carried(cells []int32, l *loop) []int32 {
+	for _, s := range l.carried {
+		if s < 0 || !l.shared {
+			cells = append(cells, int32(m.index(s)))
+			continue
+		}
+		for lane := range m.lanes {
+			cells = append(cells, int32(len(m.common)+lane*m.frame+int(s)))
+		}
+	}
+	return cells
+}
+
+func (m *machine) remember(v *visit, at *mark) {
+	at.cells, at.iteration, at.valid, at.seen = at.cells[:0], v.iteration, true, 0
+	for _, i := range v.cells {
+		at.cells = append(at.cells, m.cells[i])
+	}
+}
+
+// room is how many iterations are left in the innermost open trial of the current loop.
+func (m *machine) room() uint64 {
+	if n := len(m.trials) - 1; n >= 0 && m.trials[n].visit == len(m.visits)-1 {
+		return m.trials[n].end - m.visits[len(m.visits)-1].iteration
+	}
+	return ^uint64(0)
+}
+
+// recur tries the distance between two turns to the same path as the loop's period. A longer period
+// displaces a shorter one, which is then found again inside it.
+func (m *machine) recur(v *visit, path uint64) {
+	i := slices.IndexFunc(v.paths, func(p mark) bool { return p.path == path })
+	if i < 0 {
+		if len(v.paths) < maxPaths && len(v.paths)*len(v.cells) < maxCells {
+			p := grow(&v.paths)
+			*p = mark{cells: p.cells, path: path, latest: v.iteration}
+			m.remember(v, p)
+		}
+		return
+	}
+	p := &v.paths[i]
+	p.latest = v.iteration
+	if p.seen++; p.valid && p.seen <= p.misses%maxStride {
+		return
+	}
+	if span := v.iteration - p.iteration; p.valid && span > 1 {
+		for m.room()/2 < span && m.trials[len(m.trials)-1].span < span {
+			m.close(0)
+		}
+		if m.room()/2 >= span {
+			m.open(v, p, i)
+		}
+	}
+	m.remember(v, p)
+}
+
+// open starts a trial on the guess that the cells will change again as they have since the mark.
+func (m *machine) open(v *visit, since *mark, path int) {
+	for j, i := range v.cells {
+		if now, then := m.cells[i], since.cells[j]; now.unknown != then.unknown || !now.unknown && now.t.Float && now.v != then.v {
+			return
+		}
+	}
+	if len(m.trials) == maxTrials {
+		m.abandon(0)
+	}
+	if m.slopes == nil {
+		m.slopes = make([]slope, len(m.cells))
+	}
+	k, span := len(m.trials), v.iteration-since.iteration
+	t := grow(&m.trials)
+	*t = trial{visit: len(m.visits) - 1, path: path, span: span, end: v.iteration + span, extra: endless, under: m.out,
+		bounds: t.bounds[:0], start: t.start[:0], slopes: t.slopes[:0], touched: t.touched[:0], parked: t.parked[:0]}
+	m.held, m.out = m.held+len(m.out), nil
+	if v.loop.shared {
+		t.parked = append(t.parked, m.parked...)
+	}
+	for j, i := range v.cells {
+		if c := m.cells[i]; !c.unknown && c.t.Bits != 0 && c.v != since.cells[j].v {
+			s := m.slopeOf(int(i))
+			s[k] = c.v - since.cells[j].v
+			m.set(int(i), c.v, c.t, s)
+		}
+		if t.start = append(t.start, m.cells[i]); m.cells[i].dims != 0 {
+			t.slopes = append(t.slopes, m.slopeOf(int(i)))
+		}
+	}
+}
+
+// verify reports whether the cells have changed as the innermost trial guessed.
+func (m *machine) verify(v *visit) bool {
+	k := len(m.trials) - 1
+	t := &m.trials[k]
+	slopes := t.slopes
+	var drift []slope
+	for j, i := range v.cells {
+		start, now := t.start[j], m.cells[i]
+		var guess slope
+		if start.dims != 0 {
+			guess, slopes = slopes[0], slopes[1:]
+		}
+		s := m.slopeOf(int(i))
+		switch {
+		case start.unknown && now.unknown:
+		case start.unknown || now.unknown, s[k] != guess[k], now.v != start.t.Wrap(start.v+guess[k]), start.dims != 0 && start.t != now.t:
+			return false
+		case s != guess:
+			drift = append(drift, s.plus(guess, -1))
+		}
+	}
+	if v.loop.shared && !slices.Equal(t.parked, m.parked) {
+		return false
+	}
+	// A step that grows with an outer loop is no longer a straight line in that one.
+	for _, s := range drift {
+		if t.extra > 0 {
+			m.pinSlope(s)
+		}
+	}
+	return true
+}
+
+// conclude repeats the innermost trial as often as it holds.
+func (m *machine) conclude(v *visit) {
+	k := len(m.trials) - 1
+	t := &m.trials[k]
+	for _, b := range t.bounds {
+		t.extra = min(t.extra, b.slack/b.cost[k])
+	}
+	if t.extra == 0 || !m.verify(v) {
+		if t.path >= 0 {
+			v.paths[t.path].misses++
+		}
+		m.close(0)
+		return
+	}
+	extra := t.extra
+	if extra == endless {
+		m.close(endless)
+		m.leaveLoops(func(*loop) bool { return true })
+		m.done = true
+		return
+	}
+	if k > 0 && m.trials[k-1].visit == t.visit {
+		extra = min(extra, (m.trials[k-1].end-v.iteration)/t.span)
+	}
+	extra = min(extra, endless/t.span)
+	for _, i := range v.cells {
+		if c := &m.cells[i]; c.dims&(1<<k) != 0 {
+			c.v = c.t.Wrap(c.v + int64(extra)*m.slopes[i][k])
+		}
+	}
+	if t.path >= 0 {
+		// The paths of this period have recurred unseen, so their marks would suggest a false one.
+		for i := range v.paths {
+			v.paths[i].valid = v.paths[i].valid && v.paths[i].latest+t.span < v.iteration
+		}
+	}
+	v.iteration += extra * t.span
+	if extra > 1 {
+		v.idle = 0
+	}
+	m.close(extra)
+}
+
+// close ends the innermost trial, whose output is to be repeated extra more times.
+func (m *machine) close(extra uint64) {
+	k := len(m.trials) - 1
+	t := &m.trials[k]
+	for _, i := range t.touched {
+		m.cells[i].dims &^= 1 << k
+	}
+	m.trials = m.trials[:k]
+	for _, b := range t.bounds {
+		var s slope
+		for j := range k {
+			s[j] = -int64(b.cost[j])
+		}
+		m.keep(b.slack-min(b.slack, extra*b.cost[k]), s, 1)
+	}
+	body := m.out
+	m.out, m.held = t.under, m.held-len(t.under)
+	switch extra {
+	case 0:
+		for _, it := range body {
+			m.out = fold(push(m.out, it))
+		}
+	case endless:
+		if !takesTime(body) {
+			body = append(body, item{op: sim.Op{Kind: sim.Wait, Cycles: 1, Site: m.pc - 1}})
+		}
+		m.out = repeat(m.out, body, sim.Forever)
+	default:
+		m.out = repeat(m.out, body, int64(extra)+1)
+	}
+}

@@ -1,0 +1,131 @@
+package vm
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/validate/kernel/ir"
+	"github.com/bspgen/bspgen/validate/sim"
+)
+
+// region is the code between a branch and the place where its arms join.
+type region struct {
+	writes       []run
+	call         *instr // the first one
+	ticks, syncs bool
+	callsFollow  bool
+	noted        bool
+}
+
+func (m *machine) branch(in *instr) *diag.Finding {
+	a := m.index(in.a)
+	if test := m.cells[a]; test.unknown {
+		return m.guess(in, test)
+	}
+	if !m.Critical && m.steps-m.lastCall > maxSilence && in.A.Kind != ir.Const {
+		if r := m.region(m.pc - 1); r.ticks && r.call == nil && !r.syncs {
+			m.skip(in, r, cell{unknown: true})
+			return nil
+		}
+	}
+	if !m.truth(a) {
+		m.pc = in.target
+	}
+	return nil
+}
+
+// guess goes past a branch on an unknown, if its outcome bears on nothing but values.
+func (m *machine) guess(in *instr, test cell) *diag.Finding {
+	r := m.region(m.pc - 1)
+	switch {
+	case r.call != nil && !in.even:
+		return m.undecided(in, test, "the channel calls").WithRelated(r.call.Site.Pos, "this call on `%s` depends on it", r.call.Call.Name)
+	case r.ticks && m.Critical && (r.callsFollow || !m.Alone):
+		return m.undecided(in, test, "the timing").WithDetail("that timing bears on an end that cannot wait")
+	}
+	for pc := m.pc; r.call != nil && pc != in.join; {
+		step := &m.code[pc]
+		switch pc++; {
+		case step.op == ir.Channel:
+			m.out = append(m.out, item{op: sim.Op{Kind: step.Call.Kind, Channel: m.Channels[step.Call.First+int(step.A.V)], Site: pc - 1}})
+		case step.op == ir.Jump:
+			pc = step.target
+		case step.op == ir.Branch && !step.even:
+			pc = step.join
+		}
+	}
+	m.skip(in, r, test)
+	return nil
+}
+
+func (m *machine) skip(in *instr, r *region, why cell) {
+	m.overwrite(r.writes, why)
+	m.pc = in.join
+	if r.ticks && !r.noted {
+		r.noted = true
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
+		if !slices.Contains(m.skipped, in.Site.Pos) {
+			m.skipped = append(m.skipped, in.Site.Pos)
+		}
+	}
+}
+
+func (m *machine) undecided(in *instr, test cell, what string) *diag.Finding {
+	origin, line := m.Origins.At(test.v), in.Site.Pos.Line
+	answer := fmt.Sprintf("give this test's outcome as `branches: {%d: true}` (or false, or {every: N})", line)
+	if in.Site.Loop {
+		answer = fmt.Sprintf("give this loop's length as `trips: {%d: N}`", line)
+	}
+	return diag.Errorf(diag.Inconclusive, in.Site.Pos, "%s, which the workload does not give, decides %s of `%s`", origin.What, what, m.Name).
+		WithFix("%s", either(origin.Fix, answer+" for the kernel `"+m.Name+"`"))
+}
+
+func either(first, second string) string {
+	if first == "" {
+		return second
+	}
+	return first + ", or " + second
+}
+
+func (m *machine) region(branch int) *region {
+	if r := m.regions[branch]; r != nil {
+		return r
+	}
+	r, in := &region{}, &m.code[branch]
+	m.walk([]int{in.target, branch + 1}, in.join, func(step *instr) {
+		r.writes = append(r.writes, step.writes...)
+		r.ticks, r.syncs = r.ticks || step.op == ir.Tick, r.syncs || step.op == ir.Sync
+		if step.op == ir.Channel && r.call == nil {
+			r.call = step
+		}
+	})
+	m.walk([]int{in.join}, -1, func(step *instr) {
+		r.callsFollow = r.callsFollow || step.op == ir.Channel || step.op == ir.Sync
+	})
+	if m.regions == nil {
+		m.regions = map[int]*region{}
+	}
+	m.regions[branch] = r
+	return r
+}
+
+// walk visits what can be reached from the instructions in work without passing stop.
+func (m *machine) walk(work []int, stop int, visit func(*instr)) {
+	seen := make([]bool, len(m.code))
+	for len(work) > 0 {
+		pc := work[len(work)-1]
+		if work = work[:len(work)-1]; pc == stop || seen[pc] {
+			continue
+		}
+		seen[pc] = true
+		in := &m.code[pc]
+		if visit(in); in.op == ir.Jump || in.op == ir.Branch {
+			work = append(work, in.target)
+		}
+		if in.op != ir.Jump && in.op != ir.End {
+			work = append(work, pc+1)
+		}
+	}
+}
