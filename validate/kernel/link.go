@@ -15,8 +15,9 @@ const maxSideBySide = 1 << 16
 
 // Launch is how the host starts a kernel, with the user's answers for what the source leaves unknown.
 type Launch struct {
-	Copy *Copy
-	Args map[string]int64
+	Copy  *Copy
+	Args  map[string]int64
+	Reals map[string]float64 // the arguments that are not whole numbers
 	// Global and Local have one to three sizes, or none for a task. Each local size must divide the global one.
 	Global, Local   []int64
 	II              int64
@@ -97,8 +98,8 @@ func (s *Source) lower(launch Launch, wiring Wiring, origins *ir.Origins) (*lowe
 	if k.meets && items > maxSideBySide {
 		return nil, diag.Errorf(diag.Limit, k.Pos, "a work-group of `%s` has more than 65,536 work-items", k.Name).WithFix("give a smaller `local_size`")
 	}
-	return s.unit.Lower(k.Kernel, &lower.Launch{Args: launch.Args, Global: global, Local: local, Dims: len(launch.Global),
-		II: cmp.Or(launch.II, 1), ComputeID: launch.Copy.id, SideBySide: k.meets && items > 1, Buffers: launch.Buffers, Written: k.written,
+	return s.unit.Lower(k.Kernel, &lower.Launch{Args: launch.Args, Reals: launch.Reals, Global: global, Local: local, Dims: len(launch.Global),
+		II: cmp.Or(launch.II, 1), ComputeID: launch.Copy.id, SideBySide: launch.TakesTurns(), Buffers: launch.Buffers, Written: k.written,
 		Streams: wiring.Streams, Branches: launch.Branches, Trips: launch.Trips}, origins)
 }
 
@@ -107,6 +108,12 @@ func (l Launch) sizes() (global, local [3]int64) {
 	copy(global[:], l.Global)
 	copy(local[:], l.Local)
 	return global, local
+}
+
+// TakesTurns reports whether the work-items of a group share the iterations of a loop, or meet at a barrier.
+func (l Launch) TakesTurns() bool {
+	_, local := l.sizes()
+	return l.Copy.Kernel.meets && local != [3]int64{1, 1, 1}
 }
 
 // GroupSize returns the local size that stands in when the host gives none: the one that the kernel

@@ -184,15 +184,14 @@ func (l *lowerer) transfer(at diag.Pos, call *ir.Call, index ir.Operand) ir.Oper
 }
 
 func (l *lowerer) channelOrigin(first int) int64 {
-	c := l.unit.Channels[first]
-	if c.IO == "" && !c.Host {
-		return l.origins.Add(ir.Origin{What: "a value from `" + c.Declared + "` that no kernel wrote"})
+	switch c := l.unit.Channels[first]; {
+	case c.Host:
+		return l.unknown("the data that the host sends through `" + c.Declared + "`").V
+	case c.IO == "":
+		return l.unknown("a value from `" + c.Declared + "` that cannot be followed").V
+	default:
+		return l.origins.Add(ir.Origin{What: "the data on `" + c.IO + "`", Fix: "give the beats as `streams: {" + c.IO + ": {values: [...]}}`"})
 	}
-	name := c.IO
-	if name == "" {
-		name = c.Name
-	}
-	return l.origins.Add(ir.Origin{What: "the data on `" + name + "`", Fix: "give the beats as `streams: {" + name + ": {values: [...]}}`"})
 }
 
 // streamed returns the next of the values that the user gave for a stream. They repeat.

@@ -15,6 +15,7 @@ type Launch struct {
 	// Survey asks for code that shows what the kernel may do, and that will not be run.
 	Survey        bool
 	Args          map[string]int64
+	Reals         map[string]float64 // the arguments that are not whole numbers
 	Global, Local [3]int64
 	Dims          int
 	II            int64
@@ -107,6 +108,8 @@ func (l *lowerer) argument(k *Kernel, p *syntax.Decl) value {
 			What: "the argument `" + name + "`", Fix: "give it as `args: {" + name + ": VALUE}` for the kernel `" + k.Name + "`"})}
 		if v, ok := l.launch.Args[name]; ok {
 			x = l.convert(constantOf(tLong, v), leaf).cells[0]
+		} else if v, ok := l.launch.Reals[name]; ok {
+			x = l.convert(scalarOf(tDouble, ir.Int(tDouble.scalar.FromFloat(v))), leaf).cells[0]
 		}
 		return l.compute(ir.Instr{Op: ir.Input, Type: leaf.scalar, A: x})
 	})

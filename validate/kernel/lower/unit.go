@@ -56,8 +56,14 @@ func (a Attribute) Dims() [3]int64 {
 // Param is a kernel's parameter.
 type Param struct {
 	Name   string
-	Buffer bool     // a pointer into global or constant memory
-	Values []string // the names under which a launch gives its value, such as "n" or "config.count"
+	Buffer bool // a pointer into global or constant memory
+	Values []Value
+}
+
+// Value is a number that a launch gives: a scalar argument, or a part of one such as "config.count".
+type Value struct {
+	Name string
+	Type ir.Scalar
 }
 
 // function is a function with what a look at its text shows.
@@ -174,7 +180,8 @@ func (l *lowerer) function(d *syntax.Decl) {
 			param.Buffer = !p.Attrs.Has("ocl_local")
 		case t.cells <= maxCells:
 			for i := range t.cells {
-				param.Values = append(param.Values, p.Name+t.path(i))
+				leaf, _ := t.leaf(i)
+				param.Values = append(param.Values, Value{p.Name + t.path(i), leaf.scalar})
 			}
 		}
 		k.Params = append(k.Params, param)

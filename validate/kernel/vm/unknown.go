@@ -78,7 +78,7 @@ func (m *machine) undecided(in *instr, test cell, what string) *diag.Finding {
 	if in.Site.Loop {
 		answer = fmt.Sprintf("give this loop's length as `trips: {%d: N}`", line)
 	}
-	return diag.Errorf(diag.Inconclusive, in.Site.Pos, "%s, which the workload does not give, decides %s of `%s`", origin.What, what, m.Name).
+	return diag.Errorf(diag.Inconclusive, in.Site.Pos, "%s of `%s` cannot be worked out without %s", what, m.Name, origin.What).
 		WithFix("%s", either(origin.Fix, answer+" for the kernel `"+m.Name+"`"))
 }
 
