@@ -8,6 +8,7 @@
 package vm
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -78,6 +79,7 @@ type result struct {
 }
 
 type loop struct {
+	pos        diag.Pos
 	start, end int
 	shared     bool
 	carried    []slot // written in the loop and needed after an iteration
@@ -94,6 +96,7 @@ type Code struct {
 
 	mutex   sync.Mutex
 	skipped []diag.Pos
+	endless diag.Pos
 }
 
 type compiler struct {
@@ -299,7 +302,7 @@ func (c *compiler) live(pc int) []run {
 }
 
 func (c *compiler) loop(from ir.Loop, index []int) loop {
-	l := loop{start: index[from.Start], end: index[from.End], shared: from.Shared && c.lanes > 1}
+	l := loop{pos: from.Pos, start: index[from.Start], end: index[from.End], shared: from.Shared && c.lanes > 1}
 	written := map[slot]bool{}
 	for _, in := range c.code[l.start:l.end] {
 		for _, r := range in.writes {
@@ -324,6 +327,13 @@ func (c *Code) Pos(site int) diag.Pos {
 		return at.Pos
 	}
 	return c.Options.Pos
+}
+
+// EndlessLoop returns the loop that a run last found to have no end, or else the kernel's own place.
+func (c *Code) EndlessLoop() diag.Pos {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return cmp.Or(c.endless, c.Options.Pos)
 }
 
 // Reactive reports whether the outcome of a non-blocking call governs anything.

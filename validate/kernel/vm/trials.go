@@ -264,6 +264,9 @@ func (m *machine) conclude(v *visit) {
 	}
 	extra := t.extra
 	if extra == endless {
+		m.mutex.Lock()
+		m.endless = v.loop.pos
+		m.mutex.Unlock()
 		m.close(endless)
 		m.leaveLoops(func(*loop) bool { return true })
 		m.done = true
