@@ -235,3 +235,28 @@ func BenchmarkLoad(b *testing.B) {
 		link(b, s, Launch{}, identity(s))
 	}
 }
+
+func TestACounterCountsOnlyForTheBitsThatAreTested(t *testing.T) {
+	s := load(t, wrap(`bool ok = false; for (uint i = 0; !ok; i++) { if (i % 8 == 0) TW(b, i); TR(a, &ok); }`))
+	p := link(t, s, Launch{}, identity(s))[0].New()
+	p.Start()
+	states := map[string]bool{}
+	for range 1000 {
+		if _, _, err := p.Next(sim.Reply{}); err != nil {
+			t.Fatal(err)
+		}
+		states[string(p.AppendState(nil))] = true
+	}
+	if len(states) != 8 {
+		t.Errorf("the loop has %d states, want 8", len(states))
+	}
+}
+
+func TestAnAnswerNeedsNoValueThatIsAlwaysUnknown(t *testing.T) {
+	s := load(t, `kernel void detect() { for (int i = 0; i < 1000; i++) if (R(a) > 5) W(b, 1); }
+kernel void relay() { while (1) W(a, R(adc) * 2); }`)
+	p := link(t, s, Launch{Branches: []Answer{{Line: 2, Value: 0}}}, identity(s))[0]
+	if got := bursts(s, p.New()); got != "(<a 1)x1000" {
+		t.Errorf("got %s", got)
+	}
+}

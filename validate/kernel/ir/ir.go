@@ -145,14 +145,14 @@ const (
 
 // Object is a variable or a buffer.
 type Object struct {
-	Name     string
-	Base     Cell
-	Storage  Storage
-	Global   bool
-	Volatile bool
-	Values   []Operand
-	Repeats  bool  // Values repeat without end
-	Origin   int64 // why a cell that has no value is unknown
+	Name      string
+	Base, End Cell
+	Storage   Storage
+	Global    bool
+	Volatile  bool
+	Values    []Operand
+	Repeats   bool  // Values repeat without end
+	Origin    int64 // why a cell that has no value is unknown
 }
 
 // Kept reports whether the object's cells are part of the kernel's state.

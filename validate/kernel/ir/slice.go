@@ -44,6 +44,7 @@ const maxSteps = 20_000_000
 // SliceAll slices programs that talk to each other. A write keeps the fields that its reader needs,
 // which are returned too. It fails, with the number of a program, if that one is too large.
 func SliceAll(programs []*Program) (all []*Slice, wanted map[Field]bool, tooLarge int) {
+	dropUnknownTests(programs)
 	wanted = map[Field]bool{}
 	for _, p := range programs {
 		all = append(all, newSlice(p, wanted))

@@ -42,7 +42,7 @@ func (v value) extent(t *ctype) int64 {
 }
 
 func (l *lowerer) allocate(name string, t *ctype, storage ir.Storage) value {
-	object := &ir.Object{Name: name, Base: l.next, Storage: storage}
+	object := &ir.Object{Name: name, Base: l.next, End: l.next + ir.Cell(t.cells), Storage: storage}
 	if object.Kept() && t.cells > maxObjectCells {
 		object.Storage, object.Origin = ir.Opaque, l.unknown("`"+name+"`, which is too large to follow").V
 	}

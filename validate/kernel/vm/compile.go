@@ -90,7 +90,8 @@ type Code struct {
 	Options
 	code             []instr
 	loops            []loop
-	common           []cell // as they stand at the first launch
+	common           []cell  // as they stand at the first launch
+	masks            []int64 // by slot, the bits that count
 	frame, lanes     int
 	kept, persistent []run // the group's memory, and the part of it that outlives a launch
 
@@ -121,6 +122,7 @@ func Compile(s *ir.Slice, options Options) (*Code, *diag.Finding) {
 	for _, l := range s.Loops {
 		c.loops = append(c.loops, c.loop(l, index))
 	}
+	c.findMasks()
 	return c.Code, nil
 }
 

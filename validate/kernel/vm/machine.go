@@ -273,7 +273,7 @@ func (m *machine) appendState(to []byte) []byte {
 				if c := m.cells[at]; c.unknown {
 					to = append(to, 0)
 				} else {
-					to = binary.AppendVarint(append(to, 1), c.v)
+					to = binary.AppendVarint(append(to, 1), c.v&*m.mask(r.at(i)))
 				}
 			}
 		}
