@@ -1,12 +1,17 @@
 package kernel
 
 import (
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/bspgen/bspgen/internal/testenv"
 	"github.com/bspgen/bspgen/validate/sim"
 )
 
@@ -27,8 +32,10 @@ func (w *writer) expr(depth int) string {
 	switch n := w.IntN(12); {
 	case depth == 0 || n < 3:
 		return w.pick(w.names...)
-	case n < 8:
-		return fmt.Sprintf("(%s %s %s)", w.expr(depth-1), w.pick("+", "-", "*", "&", "&", "|", "^", ">>", "<<"), w.number())
+	case n < 7:
+		return fmt.Sprintf("(%s %s %s)", w.expr(depth-1), w.pick("+", "-", "*", "&", "&", "|", "^"), w.number())
+	case n == 7:
+		return fmt.Sprintf("(%s %s %s)", w.expr(depth-1), w.pick(">>", "<<"), w.pick("1", "2", "3", "5", "8", "27"))
 	case n == 8:
 		return fmt.Sprintf("(%s %s %s)", w.expr(depth-1), w.pick("%", "/"), w.pick("2", "3", "4", "7", "16", "5u"))
 	case n == 9:
@@ -76,6 +83,15 @@ func (w *writer) statement(depth int, inLoop bool) string {
 	return w.pick("R(adc);", "W(b, 1);")
 }
 
+// randomKernel returns a kernel's parameters and body.
+func randomKernel(seed uint64) string {
+	w := &writer{Rand: rand.New(rand.NewPCG(seed, 1)), names: []string{"x", "y", "z", "id"}}
+	return "(int n) { int x = 0, t[4] = {0}, id = get_global_id(0); uchar y = 200; ulong z = -40;\n" + w.block(4, false) + "W(a, x); W(a, y); W(a, z); }\n"
+}
+
+// sink makes the values on `a` count.
+const sink = "kernel void sink() { if (R(a)) R(b); }"
+
 // trace returns the first steps of two launches, with waits joined. Every third non-blocking call fails.
 func trace(p sim.Program, most int) (ops []sim.Op, err error) {
 	tries := 0
@@ -109,13 +125,11 @@ func trace(p sim.Program, most int) (ops []sim.Op, err error) {
 
 func TestSkippingIterationsChangesNothing(t *testing.T) {
 	for seed := range uint64(400) {
-		w := &writer{Rand: rand.New(rand.NewPCG(seed, 1)), names: []string{"x", "y", "z", "id"}}
-		text := "kernel void k(int n) { int x = 0, t[4] = {0}, id = get_global_id(0); uchar y = 200; ulong z = -40;\n" + w.block(4, false) +
-			"W(a, x); W(a, y); W(a, z); }\nkernel void sink() { if (R(a)) R(b); }"
+		text := "kernel void k" + randomKernel(seed) + sink
 		s := load(t, text)
 		launch := Launch{Args: map[string]int64{"n": 70}, Critical: true}
 		if seed%3 == 0 {
-			launch.Args["n"], launch.Global, launch.Local = 12, []int64{42}, []int64{[]int64{1, 2, 7}[w.IntN(3)]}
+			launch.Args["n"], launch.Global, launch.Local = 12, []int64{42}, []int64{[]int64{1, 2, 7}[seed/3%3]}
 		}
 		p := link(t, s, launch, identity(s))[0]
 		want, err := trace(p.NewPlain(), 30_000)
@@ -124,6 +138,51 @@ func TestSkippingIterationsChangesNothing(t *testing.T) {
 		}
 		if got, err := trace(p.New(), 30_000); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("seed %d: the fast program differs (%v) with %v\n%s", seed, err, launch, text)
+		}
+	}
+}
+
+// shim lets a C compiler run the random kernels. Each call prints its channel, and its value on `a`.
+const shim = `#include <stdio.h>
+typedef unsigned char uchar; typedef unsigned uint; typedef unsigned long ulong;
+enum { a, b, adc = 6 };
+int c[] = {2, 3, 4, 5}, tries, calls;
+#define get_global_id(d) 0
+#define R(ch) W(ch, 0)
+#define TW(ch, v) (W(ch, v), ++tries % 3 != 0)
+void W(int ch, int v) { if (calls++ < 3000) printf("%d:%d ", ch, ch == a ? v : 0); }
+`
+
+func TestCallsAreThoseOfACompiledKernel(t *testing.T) {
+	const count = 200
+	compiler, folder := testenv.Program(t, "gcc"), t.TempDir()
+	program, calls := shim, ""
+	for seed := range uint64(count) {
+		program += fmt.Sprint("void k", seed, randomKernel(seed))
+		calls += fmt.Sprintf("tries = calls = 0; k%d(30); k%[1]d(30); puts(\"\");\n", seed)
+	}
+	if err := os.WriteFile(filepath.Join(folder, "k.c"), []byte(program+"int main() {"+calls+"}"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if out, err := exec.Command(compiler, "-w", "-fwrapv", "-fsigned-char", "-o", filepath.Join(folder, "k"), filepath.Join(folder, "k.c")).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	out, err := exec.Command(filepath.Join(folder, "k")).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for seed, want := range strings.Split(string(out), "\n")[:count] {
+		text := "kernel void k" + randomKernel(uint64(seed)) + sink
+		s := load(t, text)
+		ops, err := trace(link(t, s, Launch{Args: map[string]int64{"n": 30}, Critical: true}, identity(s))[0].New(), 6001)
+		ops = slices.DeleteFunc(ops, func(op sim.Op) bool { return op.Kind == sim.Wait })
+		var got strings.Builder
+		for _, op := range ops[:min(len(ops), 3000)] {
+			value, _ := binary.Varint([]byte(op.Value[min(1, len(op.Value)):]))
+			fmt.Fprintf(&got, "%d:%d ", op.Channel, value)
+		}
+		if err != nil || got.String() != want {
+			t.Fatalf("seed %d: %v\n got %.300s\nwant %.300s\n%s", seed, err, got.String(), want, text)
 		}
 	}
 }
