@@ -24,8 +24,8 @@ type Module struct {
 	Body int
 	// Doubtful is set if the ports depend on macros that an included file may define.
 	Doubtful bool
-	// Names holds every identifier in the module.
-	Names map[string]bool
+	// Declared holds the module's ports, nets and variables.
+	Declared map[string]diag.Pos
 }
 
 // List is a list in parentheses. Open is the byte offset just inside them, or 0 if they are left out.
@@ -68,7 +68,7 @@ func ParseModule(file, text, name string, macros []string) (*Module, *diag.Findi
 	if len(tokens) < 2 {
 		return nil, nil
 	}
-	m := &Module{Name: name, At: lines.Pos(tokens[0].offset), Names: map[string]bool{}}
+	m := &Module{Name: name, At: lines.Pos(tokens[0].offset), Declared: map[string]diag.Pos{}}
 	end := slices.IndexFunc(tokens, func(t token) bool { return t.text == "endmodule" })
 	if end < 2 {
 		return nil, diag.Errorf(diag.Syntax, m.At, "the module `%s` has no endmodule", name).
@@ -105,10 +105,6 @@ func (p *outliner) pair() (token, bool) {
 				return t, false
 			}
 			p.partner[open[last]], open = i, open[:last]
-		default:
-			if t.isName() {
-				p.Names[t.text] = true
-			}
 		}
 	}
 	if len(open) > 0 {
@@ -155,7 +151,7 @@ func (p *outliner) outline() {
 			end = p.until(i, len(p.tokens), "end"+word)
 		case word == "parameter" || word == "localparam":
 			p.parameters(i, end)
-		case isDirection(word):
+		case isDirection(word), word == "wire", word == "reg", word == "logic":
 			p.declare(i, end, false)
 		case i < end:
 			p.instance(i, end)
@@ -194,6 +190,7 @@ func (p *outliner) parameters(i, end int) {
 // declare reads a list of ports, in which a direction and a range hold for the names that follow.
 func (p *outliner) declare(i, end int, inHeader bool) {
 	var shape Port
+	isPorts := inHeader || isDirection(p.at(i).text)
 	for i < end {
 		next, name := p.until(i, end, ","), token{}
 		for last := p.until(i, next, "="); i < last; i = p.partner[i] + 1 {
@@ -201,7 +198,7 @@ func (p *outliner) declare(i, end int, inHeader bool) {
 			case isDirection(t.text):
 				shape = Port{}
 			case t.text[0] == '`':
-				p.Doubtful = true
+				p.Doubtful = p.Doubtful || isPorts
 			case t.text == "[":
 				colon := p.until(i+1, p.partner[i], ":")
 				left, okLeft := p.evaluate(i+1, colon)
@@ -211,12 +208,13 @@ func (p *outliner) declare(i, end int, inHeader bool) {
 				name = t
 			}
 		}
+		p.Declared[name.text] = p.lines.Pos(name.offset)
 		k, listed := p.index[name.text]
 		if !listed && inHeader && name.text != "" {
 			k, listed = len(p.Ports), true
 			p.index[name.text], p.Ports = k, append(p.Ports, Port{})
 		}
-		if listed {
+		if listed && isPorts {
 			p.Ports[k] = shape
 			p.Ports[k].Name, p.Ports[k].At = name.text, p.lines.Pos(name.offset)
 		}

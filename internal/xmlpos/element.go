@@ -16,9 +16,9 @@ type Element struct {
 	At       diag.Pos
 	Attrs    []Attr
 	Children []*Element
-	// Start and End are the byte offsets of the whole element. Close is that of its end tag,
-	// and equals End if the element closes itself.
-	Start, Close, End int
+	// Start and End are the byte offsets of the whole element, and Open and Close those of its
+	// content. The last three are equal if the element closes itself.
+	Start, Open, Close, End int
 
 	text []byte
 }
