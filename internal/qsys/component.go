@@ -40,6 +40,11 @@ type Component struct {
 	System *System
 	// Unresolved says why nothing is known of the component. It is empty if it is described.
 	Unresolved string
+
+	// Only DescribeFile sets these. TopLevel is the HDL module, Declared names the parameters that
+	// the script adds, and Files what it needs for synthesis, relative to its folder.
+	Version, TopLevel string
+	Declared, Files   []string
 }
 
 // Interface is a group of a component's ports.

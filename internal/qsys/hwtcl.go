@@ -27,6 +27,7 @@ type hardware struct {
 	complaints diag.List
 
 	readSystemInfo bool
+	files          *fileSets // nil unless the files are asked for
 }
 
 // setting is a value that a script gave, and the parameters that it was made from.
@@ -85,7 +86,7 @@ func (h *hardware) run(file source.Path, script *tcl.Script, budget *int) *tcl.E
 			return failure
 		}
 	}
-	return nil
+	return h.files.finish(in)
 }
 
 func argument(c *tcl.Call, i int) setting {
@@ -126,6 +127,7 @@ func (h *hardware) command(c *tcl.Call) (string, error) {
 	case "set_port_property":
 		return "", h.setPortProperty(c)
 	}
+	h.files.command(c)
 	// These concern only the files to compile, the editor's form and the software drivers.
 	for _, topic := range []string{"file", "display_item", "assignment", "documentation", "hdl_instance", "interconnect", "connection_param", "qip_"} {
 		if strings.Contains(c.Name, topic) && (strings.HasPrefix(c.Name, "add_") || strings.HasPrefix(c.Name, "set_")) {

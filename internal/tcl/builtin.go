@@ -118,7 +118,7 @@ func cmdSource(c *Call) (string, error) {
 		return "", err
 	}
 	outer := in.file
-	in.file = file
+	in.file, in.Sourced = file, append(in.Sourced, relative(in.dir.String(), file.String()))
 	defer func() { in.file = outer }()
 	return returned(in.eval(script))
 }

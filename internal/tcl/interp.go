@@ -77,6 +77,8 @@ var ErrNoCommand = errors.New("no such command")
 type Interp struct {
 	// Steps is what is left of the budget.
 	Steps int
+	// Sourced names the scripts that `source` has run, relative to the first script's folder.
+	Sourced []string
 
 	host    Host
 	file    source.Path // the script being run
