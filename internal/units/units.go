@@ -135,3 +135,22 @@ func Plural(n int64, noun string) string {
 	}
 	return fmt.Sprintf("%s %s", Count(n), noun)
 }
+
+// FrequencyRange is the rates from Min to Max, both included. The zero value is not a range.
+type FrequencyRange struct {
+	Min Frequency `json:"min_hz"`
+	Max Frequency `json:"max_hz"`
+}
+
+// Holds reports whether f lies in the range.
+func (r FrequencyRange) Holds(f Frequency) bool { return r.Min <= f && f <= r.Max }
+
+func (r FrequencyRange) String() string {
+	switch r.Min {
+	case r.Max:
+		return r.Max.String()
+	case 0:
+		return "up to " + r.Max.String()
+	}
+	return fmt.Sprintf("%s to %s", r.Min, r.Max)
+}
