@@ -6,8 +6,21 @@ linters:
     exhaustive:
       default-signifies-exhaustive: true
     errcheck:
-      # Closing a file that was only read cannot lose data, and a failed print has nowhere to go.
-      exclude-functions: ["(io/fs.File).Close", "(*os.Root).Close", fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+      exclude-functions:
+        # Closing a file that was only read cannot lose data, and a failed print has nowhere to go.
+        - (io/fs.File).Close
+        - (*os.Root).Close
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+        # These return the finding that a list already holds, so that advice can be chained on.
+        - (*github.com/bspgen/bspgen/internal/diag.List).Addf
+        - (*github.com/bspgen/bspgen/internal/diag.List).Errorf
+        - (*github.com/bspgen/bspgen/internal/diag.List).Warnf
+        - (*github.com/bspgen/bspgen/internal/diag.List).Notef
+        - (*github.com/bspgen/bspgen/internal/diag.Finding).WithFix
+        - (*github.com/bspgen/bspgen/internal/diag.Finding).WithDetail
+        - (*github.com/bspgen/bspgen/internal/diag.Finding).WithRelated
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

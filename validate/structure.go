@@ -1,4 +1,3 @@
-// Package validate applies the rules to a BSP's files.
 package validate
 
 import (

@@ -42,6 +42,8 @@ type Finding struct {
 	Details []string `json:"details,omitempty"`
 	// Related are other places that take part, such as each kernel of a deadlock.
 	Related []Related `json:"related,omitempty"`
+	// Undecided marks an error which says that a check was given up, and not that it failed.
+	Undecided bool `json:"-"`
 }
 
 // Related is a second place that a finding points at.

@@ -1,0 +1,165 @@
+// Package report holds the result of validation and writes it in each format.
+package report
+
+import (
+	"slices"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/source"
+	"github.com/bspgen/bspgen/internal/units"
+)
+
+// Report is the result of one command.
+type Report struct {
+	Boards []*Board `json:"boards"`
+	// Strict says that warnings count as failures.
+	Strict bool `json:"-"`
+}
+
+// Verdict sums a board up.
+type Verdict string
+
+// The verdicts.
+const (
+	Pass         Verdict = "pass"
+	Warn         Verdict = "warn"
+	Fail         Verdict = "fail"
+	Inconclusive Verdict = "inconclusive"
+)
+
+// Board is the result for one board file, BSP or system.
+type Board struct {
+	Name     string    `json:"name"`
+	File     string    `json:"file"`
+	Verdict  Verdict   `json:"verdict"`
+	Findings diag.List `json:"findings"`
+	Runs     []Run     `json:"runs"`
+	Channels []Channel `json:"channels"`
+	// Assumed lists what the verdict takes for granted, and NotChecked what it says nothing about.
+	Assumed          []string `json:"assumed"`
+	NotChecked       []string `json:"not_checked"`
+	StreamsChecked   int      `json:"streams_checked"`
+	StreamsUnchecked int      `json:"streams_unchecked"`
+	Waived           []Waived `json:"waived,omitempty"`
+
+	// Waits is the wait-for graph of a hang.
+	Waits []Wait `json:"waits,omitempty"`
+	// Sources opens the files that findings name and that are not on disk.
+	Sources map[string]source.Path `json:"-"`
+}
+
+// Waived is a finding that the settings let through.
+type Waived struct {
+	*diag.Finding
+	Reason string `json:"reason"`
+}
+
+// Wait says that a kernel waits, at a place in its source, for a kernel or a channel's far end.
+type Wait struct {
+	Kernel  string `json:"kernel"`
+	For     string `json:"for"`
+	Channel string `json:"channel"` // empty if the kernel waits for its queue
+	diag.Pos
+}
+
+// Channel describes a board channel as the files have it.
+type Channel struct {
+	ID          string `json:"id"`
+	KernelReads bool   `json:"kernel_reads"`
+	Width       int    `json:"width"`
+	// Path lists the stages in the order in which a beat passes them.
+	Path []Stage `json:"path"`
+	// Depth is that of the channel's FIFOs together.
+	Depth int64 `json:"depth"`
+	// Pause is the longest pause of the kernel that the FIFO covers. It is nil if the far end can
+	// wait or if it is not known.
+	Pause *Seconds `json:"longest_pause_s,omitempty"`
+}
+
+// Seconds is a duration that JSON shows in seconds.
+type Seconds units.Duration
+
+// MarshalJSON writes the exact decimal.
+func (s Seconds) MarshalJSON() ([]byte, error) {
+	return []byte(units.Decimal(int64(s), int64(units.Second))), nil
+}
+
+func (s Seconds) String() string { return units.Duration(s).String() }
+
+// Stage is an instance on a channel. Its clocks differ only in a dual-clock FIFO.
+type Stage struct {
+	Name     string `json:"name"`
+	Kind     string `json:"kind"`
+	InClock  string `json:"in_clock"`
+	OutClock string `json:"out_clock"`
+}
+
+// KernelClock is the name of the kernel's clock domain in a Stage.
+const KernelClock = "kernel clock"
+
+// Run is one simulation, at one kernel clock.
+type Run struct {
+	KernelClock units.Frequency `json:"kernel_clock_hz"`
+	BoardTime   float64         `json:"board_time_s"`
+	// Channels lists the board's channels, and KernelChannels those between kernels.
+	Channels       []Counts   `json:"channels"`
+	KernelChannels []Counts   `json:"kernel_channels,omitempty"`
+	Kernels        []Activity `json:"kernels"`
+}
+
+// Counts is what happened on a channel in a run.
+type Counts struct {
+	ID         string  `json:"id"`
+	Beats      int64   `json:"beats"`
+	Lost       int64   `json:"lost"`
+	Starved    int64   `json:"starved"`
+	PeakFill   int64   `json:"peak_fill"`
+	Capacity   int64   `json:"capacity"`
+	FirstFault float64 `json:"first_fault_s,omitempty"`
+	Samples    []Point `json:"-"`
+}
+
+// Point is a channel's state over the interval that ends at Time, in seconds.
+type Point struct {
+	Time           float64
+	PeakFill, Fill int64
+}
+
+// Activity is what a kernel did in a run.
+type Activity struct {
+	Name     string `json:"name"`
+	Launches int64  `json:"launches"`
+	// Beats holds, for each interval, the beats that moved on the kernel's channels.
+	Beats []int64 `json:"-"`
+}
+
+// NewBoard returns a result with no findings yet.
+func NewBoard(name, file string) *Board {
+	return &Board{
+		Name: name, File: file, Runs: []Run{}, Channels: []Channel{}, Assumed: []string{}, NotChecked: []string{},
+		Sources: map[string]source.Path{},
+	}
+}
+
+// Conclude sorts the findings and sets the verdict from them.
+func (b *Board) Conclude() *Board {
+	b.Findings = b.Findings.Sorted()
+	switch {
+	case slices.ContainsFunc(b.Findings, func(f *diag.Finding) bool {
+		return f.Severity == diag.Error && f.Rule != diag.Inconclusive && !f.Undecided
+	}):
+		b.Verdict = Fail
+	case b.Findings.Has(diag.Error):
+		b.Verdict = Inconclusive
+	case b.Findings.Has(diag.Warning):
+		b.Verdict = Warn
+	default:
+		b.Verdict = Pass
+	}
+	return b
+}
+
+// Failed reports whether the command should exit with status 1.
+func (r *Report) Failed() bool {
+	return slices.ContainsFunc(r.Boards, func(b *Board) bool { return b.Findings.Has(diag.Error) || r.Strict && b.Verdict == Warn })
+}

@@ -1,0 +1,184 @@
+package validate
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/units"
+	"github.com/bspgen/bspgen/validate/sim"
+)
+
+// cureRounds is the most rounds of the host's loop over which a cure is tried.
+const cureRounds = 1000
+
+// checkFIFOFaults reports each board channel that loses or misses beats, at its worst kernel clock.
+func (c *check) checkFIFOFaults(m *model, runs []*run) {
+	owners := m.owners()
+	behindHang := behindHangs(runs)
+	for i, ch := range m.channels {
+		if !ch.urgent() || owners[i] == nil || behindHang[i] {
+			continue
+		}
+		var worst *run
+		var most int64
+		for _, r := range runs {
+			if r.result != nil && r.result.Channels[i].Lost+r.result.Channels[i].Starved > most {
+				worst, most = r, r.result.Channels[i].Lost+r.result.Channels[i].Starved
+			}
+		}
+		if worst == nil {
+			c.checkUnreachedFaults(m, i, owners[i])
+			continue
+		}
+		edge, clock := m.faultTime(worst, i)
+		f := c.faultOn(ch, "`%s` loses %s, the first at %s", ch.name, units.Plural(most, "beat"), clock.Time(edge))
+		if ch.port.direction == sim.Out {
+			f.Message = fmt.Sprintf("`%s` is starved for %s, the first at %s", ch.name, units.Plural(most, "sample"), clock.Time(edge))
+		}
+		f.WithDetail("%s", c.describePause(m, i, owners[i]))
+		if len(runs) > 1 {
+			f.WithDetail("this is at a kernel clock of %s", worst.system.Clock)
+		}
+		f.Fix = c.cure(m, i, owners[i])
+	}
+}
+
+// behindHangs marks the channels of the networks that hang. Their FIFOs fill as part of the hang.
+func behindHangs(runs []*run) map[int]bool {
+	behind := map[int]bool{}
+	for _, r := range runs {
+		if !r.hung() {
+			continue
+		}
+		for _, network := range sim.Networks(r.system) {
+			if slices.ContainsFunc(r.result.Hang.Stuck, func(s sim.Stuck) bool { return slices.Contains(network, s.Kernel) }) {
+				for _, k := range network {
+					for _, use := range r.system.Kernels[k].Channels {
+						behind[use.Channel] = true
+					}
+				}
+			}
+		}
+	}
+	return behind
+}
+
+func (c *check) faultOn(ch *modelChannel, format string, args ...any) *diag.Finding {
+	if ch.port.direction == sim.Out {
+		return c.findings.Errorf(diag.FIFOUnderflow, ch.at, format, args...)
+	}
+	return c.findings.Errorf(diag.FIFOOverflow, ch.at, format, args...)
+}
+
+// checkUnreachedFaults finds the faults that the hardware has although the run was too short to meet them.
+func (c *check) checkUnreachedFaults(m *model, channel int, owner *modelKernel) {
+	ch, pause := m.channels[channel], c.board.Channels[channel].Pause
+	slowest := c.clocks[0]
+	switch {
+	case (ch.port.drain || m.idle) && ch.port.beatRate(slowest) > float64(slowest):
+		// Draining cannot keep such a FIFO empty, so it is full and has holes before the first launch.
+		c.faultOn(ch, "`%s` needs %s beats a second, more than a kernel clock of %s can move", ch.name, units.Count(int64(ch.port.beatRate(slowest))), slowest).
+			WithFix("double the `width`, so that a beat holds twice the samples")
+	case ch.port.drain && c.try(idealKernel(ch.port, slowest, 0), sim.Options{StopAtFault: true, Budget: trialWork}).faulty():
+		c.faultOn(ch, "the FIFO of `%s` is too shallow to run at full rate, so even a short block can have holes", ch.name).WithFix("use a depth of 32 or more")
+	case pause != nil && owner.Stall.For > units.Duration(*pause) && owner.Launches == 1:
+		c.faultOn(ch, "a memory stall of %s in `%s` is longer than the %s that the FIFO of `%s` covers", owner.Stall.For, owner.Name, pause, ch.name).
+			WithDetail("the launch that was run ends before its first stall, but a real stall can come at any time").
+			WithFix("make the FIFO deeper")
+	}
+}
+
+func (c *check) describePause(m *model, channel int, owner *modelKernel) string {
+	ch, pause := m.channels[channel], c.board.Channels[channel].Pause
+	rate := units.Frequency(ch.port.beatRate(c.clocks[0]))
+	var text string
+	switch {
+	case pause == nil:
+		text = fmt.Sprintf("beats come at %s", rate)
+	case *pause == 0 && rate > c.clocks[0]:
+		text = fmt.Sprintf("beats come at %s, and a kernel moves at most one in each cycle of %s", rate, c.clocks[0])
+	case *pause == 0:
+		text = fmt.Sprintf("the FIFO covers no pause at %s: a slot takes too long to come back through the synchronisers", rate)
+	case ch.port.direction == sim.Out:
+		text = fmt.Sprintf("the FIFO, once full, covers a pause of %s at %s", pause, rate)
+	default:
+		text = fmt.Sprintf("the FIFO covers a pause of %s at %s", pause, rate)
+	}
+	if owner.Launches > 1 && owner.Gap > 0 {
+		text += fmt.Sprintf("; `%s` pauses for %s between launches", owner.Name, owner.Gap)
+	}
+	if owner.Stall.For > 0 {
+		text += fmt.Sprintf("; `%s` stalls for %s", owner.Name, owner.Stall.For)
+	}
+	return text
+}
+
+// cure looks for a depth, or a prefill and a depth, with which the channel is sound, and words it.
+func (c *check) cure(m *model, channel int, owner *modelKernel) string {
+	ch := m.channels[channel]
+	if len(ch.port.fifos) == 0 {
+		return "put a FIFO on the channel"
+	}
+	exact := c.search(m, only(channel), func(system *sim.System) { forRounds(min(rounds(system), cureRounds))(system) })
+	s := exact.with(withMargin)
+	now := deepest(ch.port.fifos).Depth
+	var advice []string
+	if s.with(depthOf(channel, 1<<maxDepthBits)).lasts() {
+		if depth := s.leastDepth(channel, bits.Len64(uint64(now))); ch.port.beatRate(c.clocks[0]) <= float64(c.clocks[0]) || !ch.port.drain && !m.idle {
+			advice = append(advice, c.depthAdvice(depth, ch.width))
+		}
+	} else if prefill := s.leastPrefill(channel); prefill > 0 {
+		text := fmt.Sprintf("prefill %d", prefill)
+		if depth := s.with(prefillOf(channel, prefill)).leastDepth(channel, bits.Len64(uint64(now))-1); depth > now {
+			text += " and " + c.depthAdvice(depth, ch.width)
+		}
+		return text + ", so that the DAC starts with beats in hand"
+	}
+	if pause := c.board.Channels[channel].Pause; len(advice) > 0 && pause != nil && *pause > 0 && relaunched(owner.Kernel) && owner.Gap > units.Duration(*pause) &&
+		exact.with(gapOf(units.Duration(*pause))).lasts() {
+		advice = append(advice, fmt.Sprintf("keep the pause under %s", pause))
+	}
+	if len(advice) == 0 {
+		return "no depth can work, as the kernel's average rate is too low; widen the channel, use longer blocks, or shorten `gap`, `stall` or `ii`"
+	}
+	return strings.Join(advice, ", or ")
+}
+
+func (c *check) depthAdvice(depth int64, width int) string {
+	if c.Facts != nil && c.Facts.RAM.Kind.BlocksFor(depth, int64(width)) > c.Facts.RAM.Blocks-c.Facts.RAM.Shell {
+		return fmt.Sprintf("depth %d, which is more RAM than the device has", depth)
+	}
+	return fmt.Sprintf("depth %d", depth)
+}
+
+// leastPrefill is a round number of beats with which a DAC behind a deep FIFO is never starved, or 0.
+func (s search) leastPrefill(channel int) int64 {
+	const step = 64
+	if port := s.model.channels[channel].port; !port.converter || port.direction != sim.Out {
+		return 0
+	}
+	deep := s.with(depthOf(channel, 1<<maxDepthBits))
+	steps := least(1<<(maxDepthBits-4)/step, func(n int64) bool { return deep.with(prefillOf(channel, n*step)).lasts() })
+	return max(steps, 0) * step
+}
+
+func prefillOf(channel int, beats int64) change {
+	return func(system *sim.System) {
+		end := &system.Channels[channel].Port.End
+		end.Delay = units.MulDiv(beats, end.Edges, end.Beats)
+	}
+}
+
+// gapOf sets the gap of every relaunched kernel.
+func gapOf(gap units.Duration) change {
+	return func(system *sim.System) {
+		for i, k := range system.Kernels {
+			if relaunched(k) {
+				system.Kernels[i].Gap = gap
+			}
+		}
+	}
+}
