@@ -21,8 +21,12 @@ linters:
         - (*github.com/bspgen/bspgen/internal/diag.Finding).WithFix
         - (*github.com/bspgen/bspgen/internal/diag.Finding).WithDetail
         - (*github.com/bspgen/bspgen/internal/diag.Finding).WithRelated
+        - (*github.com/bspgen/bspgen/schema.typist).reject
+        - (*github.com/bspgen/bspgen/validate.boardPort).undecided
 issues:
   max-issues-per-linter: 0
-  max-same-issues: 0
+  max-same-        - (*github.com/bspgen/bspgen/schema.typist).reject
+        - (*github.com/bspgen/bspgen/validate.boardPort).undecided
+issues: 0
 formatters:
   enable: [gofmt]

@@ -146,10 +146,10 @@ type FrequencyRange struct {
 func (r FrequencyRange) Holds(f Frequency) bool { return r.Min <= f && f <= r.Max }
 
 func (r FrequencyRange) String() string {
-	switch r.Min {
-	case r.Max:
+	if r.Min == r.Max {
 		return r.Max.String()
-	case 0:
+	}
+	if r.Min == 0 {
 		return "up to " + r.Max.String()
 	}
 	return fmt.Sprintf("%s to %s", r.Min, r.Max)
