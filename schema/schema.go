@@ -84,5 +84,5 @@ func Load(file source.Path, kind Kind) (*Node, diag.List) {
 	return root, findings
 }
 
-// Peek returns a file's top-level keys, or nil if it is no YAML mapping.
-func Peek(file source.Path) []string { return parse(file, new(diag.List)).Keys() }
+// Peek reads a file without checking it. It returns nil if the file is not YAML.
+func Peek(file source.Path) *Node { return parse(file, new(diag.List)) }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"embed"
 	"fmt"
+	"strings"
 	"sync"
 	"text/template"
 
@@ -27,6 +28,7 @@ func HDL(module string) []byte {
 var functions = template.FuncMap{
 	"tcl":  quote.Tcl,
 	"md":   quote.Markdown,
+	"line": func(text string) string { return strings.TrimRight(quote.Line(text), `\`) },
 	"ns":   func(d units.Duration) string { return units.Decimal(int64(d), int64(units.Nanosecond)) },
 	"inc":  func(n int) int { return n + 1 },
 	"list": func(items ...string) []string { return items },

@@ -1,6 +1,9 @@
 package validate
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/bspgen/bspgen/internal/pll"
 	"github.com/bspgen/bspgen/internal/units"
 )
@@ -21,6 +24,30 @@ type Facts struct {
 	Pins       map[string]PinFact     `json:"pins,omitempty"`       // by package pin
 	Converters map[string][]Converter `json:"converters,omitempty"` // by channel id
 	Blocks     map[string]Block       `json:"blocks,omitempty"`     // by instance name
+}
+
+// KnowsCarrier reports whether there are facts about the carrier, and not only about the user's blocks.
+func (f *Facts) KnowsCarrier() bool { return f != nil && f.Carrier != "" }
+
+// Check finds figures that no carrier, card or board file could have given.
+func (f *Facts) Check() error {
+	ranges := []units.FrequencyRange{f.KernelClock}
+	if f.PLL != nil {
+		if ranges = append(ranges, f.PLL.VCO, f.PLL.PhaseDetector); f.PLL.MaxCounter < 1 || f.PLL.MaxCounter > 1024 {
+			return errors.New("the PLL's counters are out of range")
+		}
+	}
+	for _, r := range ranges {
+		if (f.KnowsCarrier() || f.PLL != nil) && (r.Min < 1 || r.Min > r.Max || r.Max > units.MaxFrequency) {
+			return fmt.Errorf("%d Hz to %d Hz is no range of clocks", r.Min, r.Max)
+		}
+	}
+	for name, b := range f.Blocks {
+		if min(b.In, b.Out, b.Latency+1) < 1 || max(b.In, b.Out, b.Latency) > 1e6 {
+			return fmt.Errorf("the timing of `%s` is out of range", name)
+		}
+	}
+	return nil
 }
 
 // RAM describes the device's on-chip memory.

@@ -127,7 +127,7 @@ func (c *check) chooseClocks(m *model) bool {
 	case c.Workload != nil && c.Workload.Get("kernel_clock").OK():
 		r = c.Workload.Get("kernel_clock").FrequencyRange()
 		c.checkKernelClock(r, c.Workload.Get("kernel_clock").At())
-	case c.Facts != nil:
+	case c.Facts.KnowsCarrier():
 		r = c.Facts.KernelClock
 	case strings.HasPrefix(strings.ToUpper(c.design.Device), "5C"):
 		r = cycloneVClocks

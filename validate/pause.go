@@ -11,22 +11,23 @@ import (
 // measurePauses finds the longest pause that each FIFO covers at any of the kernel clocks.
 func (c *check) measurePauses(m *model) {
 	for i, ch := range m.channels {
-		if !ch.urgent() || ch.port.unknown != nil {
-			continue
-		}
-		least := units.MaxDuration
-		for _, clock := range c.clocks {
-			pause, known := c.longestPause(ch.port, clock)
-			if !known {
-				least = -1
-				break
+		if ch.urgent() && ch.port.unknown == nil {
+			if pause, known := c.coveredPause(ch.port); known {
+				c.board.Channels[i].Pause = new(report.Seconds(pause))
 			}
-			least = min(least, pause)
-		}
-		if least >= 0 {
-			c.board.Channels[i].Pause = new(report.Seconds(least))
 		}
 	}
+}
+
+func (c *check) coveredPause(p *boardPort) (units.Duration, bool) {
+	least := units.MaxDuration
+	for _, clock := range c.clocks {
+		pause, known := c.longestPause(p, clock)
+		if least = min(least, pause); !known {
+			return 0, false
+		}
+	}
+	return least, true
 }
 
 // idealKernel is a port alone, with a kernel that moves a block at full speed, pauses and moves another.

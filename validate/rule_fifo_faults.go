@@ -73,13 +73,19 @@ func (c *check) faultOn(ch *modelChannel, format string, args ...any) *diag.Find
 	return c.findings.Errorf(diag.FIFOOverflow, ch.at, format, args...)
 }
 
+// outrunsKernel reports whether a channel moves more than a beat for each kernel cycle, where the
+// length of the workload cannot excuse that. Draining cannot keep such a converter's FIFO empty, so
+// it is full and has holes before the first launch.
+func (c *check) outrunsKernel(ch *modelChannel, idle bool) bool {
+	return ch.urgent() && (ch.port.drain || idle) && ch.port.beatRate(c.clocks[0]) > float64(c.clocks[0])
+}
+
 // checkUnreachedFaults finds the faults that the hardware has although the run was too short to meet them.
 func (c *check) checkUnreachedFaults(m *model, channel int, owner *modelKernel) {
 	ch, pause := m.channels[channel], c.board.Channels[channel].Pause
 	slowest := c.clocks[0]
 	switch {
-	case (ch.port.drain || m.idle) && ch.port.beatRate(slowest) > float64(slowest):
-		// Draining cannot keep such a FIFO empty, so it is full and has holes before the first launch.
+	case c.outrunsKernel(ch, m.idle):
 		c.faultOn(ch, "`%s` needs %s beats a second, more than a kernel clock of %s can move", ch.name, units.Count(int64(ch.port.beatRate(slowest))), slowest).
 			WithFix("double the `width`, so that a beat holds twice the samples")
 	case ch.port.drain && c.try(idealKernel(ch.port, slowest, 0), sim.Options{StopAtFault: true, Budget: trialWork}).faulty():
@@ -127,8 +133,8 @@ func (c *check) cure(m *model, channel int, owner *modelKernel) string {
 	now := deepest(ch.port.fifos).Depth
 	var advice []string
 	if s.with(depthOf(channel, 1<<maxDepthBits)).lasts() {
-		if depth := s.leastDepth(channel, bits.Len64(uint64(now))); ch.port.beatRate(c.clocks[0]) <= float64(c.clocks[0]) || !ch.port.drain && !m.idle {
-			advice = append(advice, c.depthAdvice(depth, ch.width))
+		if !c.outrunsKernel(ch, m.idle) {
+			advice = append(advice, c.depthAdvice(s.leastDepth(channel, bits.Len64(uint64(now))), ch.width))
 		}
 	} else if prefill := s.leastPrefill(channel); prefill > 0 {
 		text := fmt.Sprintf("prefill %d", prefill)
@@ -142,13 +148,13 @@ func (c *check) cure(m *model, channel int, owner *modelKernel) string {
 		advice = append(advice, fmt.Sprintf("keep the pause under %s", pause))
 	}
 	if len(advice) == 0 {
-		return "no depth can work, as the kernel's average rate is too low; widen the channel, use longer blocks, or shorten `gap`, `stall` or `ii`"
+		return tooSlow + "; widen the channel, use longer blocks, or shorten `gap`, `stall` or `ii`"
 	}
 	return strings.Join(advice, ", or ")
 }
 
 func (c *check) depthAdvice(depth int64, width int) string {
-	if c.Facts != nil && c.Facts.RAM.Kind.BlocksFor(depth, int64(width)) > c.Facts.RAM.Blocks-c.Facts.RAM.Shell {
+	if c.Facts.KnowsCarrier() && c.Facts.RAM.Kind.BlocksFor(depth, int64(width)) > c.Facts.RAM.Blocks-c.Facts.RAM.Shell {
 		return fmt.Sprintf("depth %d, which is more RAM than the device has", depth)
 	}
 	return fmt.Sprintf("depth %d", depth)

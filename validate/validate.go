@@ -80,6 +80,7 @@ func newCheck(ctx context.Context, target Target) *check {
 	c.board.Name, c.board.NotChecked = c.design.Name, append(c.board.NotChecked, c.design.NotChecked...)
 	c.board.StreamsChecked, c.board.StreamsUnchecked = c.design.StreamsChecked, c.design.StreamsUnchecked
 	c.checkHardware()
+	c.board.StructureSound = !c.findings.Has(diag.Error)
 	return c
 }
 
@@ -105,7 +106,7 @@ func spoilsRuns(f *diag.Finding) bool {
 
 // checkHardware applies the rules that need facts.
 func (c *check) checkHardware() {
-	if c.Facts == nil {
+	if !c.Facts.KnowsCarrier() {
 		if c.design.Spec != nil {
 			c.notChecked("clock-range, pin-voltage and resources: the hardware is not known; name it with --carrier")
 		}

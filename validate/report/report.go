@@ -42,6 +42,8 @@ type Board struct {
 	StreamsUnchecked int      `json:"streams_unchecked"`
 	Waived           []Waived `json:"waived,omitempty"`
 
+	// StructureSound is set if no error comes of the BSP's files alone.
+	StructureSound bool `json:"-"`
 	// Waits is the wait-for graph of a hang.
 	Waits []Wait `json:"waits,omitempty"`
 	// Sources opens the files that findings name and that are not on disk.

@@ -1,0 +1,116 @@
+package bspgen
+
+import (
+	"cmp"
+	"io/fs"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/qsys"
+	"github.com/bspgen/bspgen/internal/source"
+	"github.com/bspgen/bspgen/schema"
+	"github.com/bspgen/bspgen/validate"
+)
+
+var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
+
+// loadBlocks resolves `through`, and reports whether it could.
+func (l *loader) loadBlocks(c *Channel) bool {
+	items := c.node.Get("through").Items()
+	for _, n := range items {
+		if b := l.loadBlock(n); b != nil {
+			c.Blocks = append(c.Blocks, b)
+		}
+	}
+	return len(c.Blocks) == len(items)
+}
+
+func (l *loader) findComponent(name *schema.Node) source.Path {
+	if text := name.Text(); strings.ContainsAny(text, `/\.`) {
+		if file := l.File.Dir().Join(text); file.IsFile() {
+			return file
+		}
+		l.findings.Errorf(diag.Reference, name.At(), "there is no file %s", l.File.Dir().Join(text)).WithFix("give the path of the component's _hw.tcl, from the folder of this file")
+		return source.Path{}
+	}
+	file, known := l.catalogue.component(name.Text())
+	if file.IsZero() {
+		l.unknown(name.At(), "the catalogue", "component", name.Text(), known)
+	}
+	return file
+}
+
+func (l *loader) loadBlock(n *schema.Node) *Block {
+	name := n.Get("component")
+	if !name.OK() {
+		return nil
+	}
+	b := &Block{File: l.findComponent(name), Timing: validate.Block{In: 1, Out: 1, Latency: n.Get("latency").Int()}, node: n}
+	if b.File.IsZero() {
+		return nil
+	}
+	if ratio := n.Get("ratio"); ratio.OK() {
+		in, out, _ := strings.Cut(strings.ReplaceAll(ratio.Text(), " ", ""), ":")
+		b.Timing.In, _ = strconv.ParseInt(in, 10, 64) // the schema has checked the form
+		b.Timing.Out, _ = strconv.ParseInt(cmp.Or(out, "1"), 10, 64)
+	}
+	parameters := map[string]qsys.Parameter{}
+	for _, e := range n.Get("parameters").Entries() {
+		parameters[e.Key] = qsys.Parameter{Value: e.Value.Text(), At: e.Value.At()}
+		b.Settings = append(b.Settings, qsys.PlanSetting{Name: e.Key, Value: e.Value.Text()})
+	}
+	component, findings := qsys.DescribeFile(b.File, parameters)
+	if l.findings.Add(findings...); component == nil || findings.Has(diag.Error) {
+		return nil
+	}
+	b.Component = component
+	if why := b.unusable(); why != "" {
+		l.findings.Errorf(diag.Reference, name.At(), "%s cannot stand on a channel: %s", b.File.Base(), why).
+			WithFix("a block has one Avalon-ST sink, one source, its files in or below its own folder, and no other input but clocks and resets")
+		return nil
+	}
+	for _, e := range n.Get("parameters").Entries() {
+		if !slices.Contains(component.Declared, e.Key) {
+			l.unknown(e.At, "`"+component.Kind+"`", "parameter", e.Key, component.Declared)
+		}
+	}
+	return b
+}
+
+// unusable finds the block's two streams, or says why the component cannot be a block.
+func (b *Block) unusable() string {
+	c := b.Component
+	switch {
+	case c.Unresolved != "":
+		return c.Unresolved
+	case !identifier.MatchString(c.Kind) || strings.HasPrefix(strings.ToLower(c.Kind), "bspgen"):
+		return "its NAME must be an identifier that does not start with bspgen"
+	}
+	for _, name := range c.Files {
+		if !fs.ValidPath(path.Clean(name)) || !b.File.Dir().Join(name).IsFile() {
+			return "its file " + name + " is missing or lies outside its folder"
+		}
+	}
+	var sinks, sources int
+	for _, i := range c.Interfaces {
+		takesInput := slices.ContainsFunc(i.Ports, func(p qsys.Port) bool { return p.Direction != qsys.Output })
+		switch {
+		case i.Type == qsys.TypeStream && dataWidth(i) <= 0:
+			return "the width of its stream `" + i.Name + "` is not known"
+		case i.Type == qsys.TypeStream && i.Start:
+			b.Out, sources = i, sources+1
+		case i.Type == qsys.TypeStream:
+			b.In, sinks = i, sinks+1
+		case takesInput && i.Type != qsys.TypeClock && i.Type != qsys.TypeReset:
+			return "nothing would drive its interface `" + i.Name + "`"
+		}
+	}
+	if sinks != 1 || sources != 1 {
+		return "it has " + strconv.Itoa(sinks) + " sinks and " + strconv.Itoa(sources) + " sources"
+	}
+	return ""
+}
