@@ -25,8 +25,6 @@ linters:
         - (*github.com/bspgen/bspgen/validate.boardPort).undecided
 issues:
   max-issues-per-linter: 0
-  max-same-        - (*github.com/bspgen/bspgen/schema.typist).reject
-        - (*github.com/bspgen/bspgen/validate.boardPort).undecided
-issues: 0
+  max-same-issues: 0
 formatters:
   enable: [gofmt]

@@ -42,7 +42,9 @@ type serialDelay struct {
 }
 
 // inSubsystem is the name by which timing analysis finds a node of the subsystem, wherever that stands.
-func inSubsystem(names ...string) string { return "*" + netlist.Subsystem + "|" + strings.Join(names, "|") }
+func inSubsystem(names ...string) string {
+	return "*" + netlist.Subsystem + "|" + strings.Join(names, "|")
+}
 
 func (d *design) timing() []byte {
 	t := timing{Name: d.Name, HasPLL: d.hasPLL}

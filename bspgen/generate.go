@@ -145,7 +145,7 @@ func BuildFile(ctx context.Context, file source.Path, options Options) (*Build, 
 // failed is the report on a file that could not be used.
 func failed(file source.Path, findings diag.List) *report.Board {
 	result := report.NewBoard(nameOf(file), file.String())
-	result.Findings, result.Sources[file.String()] = findings, file
+	result.Findings, result.Sources[file.String()], result.Skipped = findings, file, true
 	result.NotChecked = append(result.NotChecked, "the generated files and the simulation, which need the errors mended first")
 	return result.Conclude()
 }

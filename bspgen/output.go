@@ -28,8 +28,37 @@ type Update struct {
 	Blocked diag.List
 }
 
-// PlanUpdate compares generated files, which must include their manifest, with a folder. It changes nothing.
-func PlanUpdate(dir string, files Files) *Update {
+// PlanUpdate compares the variant with a folder, and changes nothing.
+func (v *Variant) PlanUpdate(dir string) *Update {
+	u := planUpdate(dir, v.Files)
+	if base := v.design.Base; !base.IsZero() && isWithin(u.dir, base) {
+		u.Blocked.Errorf(diag.Output, v.design.node.Get("base").At(), "the output folder %s is the base or lies in it, and the base is never changed", u.dir).
+			WithFix("write to a folder beside it")
+	}
+	return u
+}
+
+// isWithin reports whether dir, which need not exist, is the folder top or lies below it.
+func isWithin(dir, top source.Path) bool {
+	want, err := top.Stat()
+	name, _ := dir.OnDisk()
+	name, _ = filepath.Abs(name)
+	for ; err == nil; name = filepath.Dir(name) {
+		if resolved, err := filepath.EvalSymlinks(name); err == nil {
+			name = resolved
+		}
+		if info, err := os.Stat(name); err == nil && os.SameFile(info, want) {
+			return true
+		}
+		if name == filepath.Dir(name) {
+			break
+		}
+	}
+	return false
+}
+
+// planUpdate compares files, which must include their manifest, with a folder.
+func planUpdate(dir string, files Files) *Update {
 	u := &Update{dir: source.Disk(dir), files: files}
 	written := map[string]string{}
 	m, failure := readManifest(u.dir)

@@ -26,8 +26,8 @@ func isSystem(name string) bool {
 	return slices.Contains([]string{".qsys", ".ip"}, strings.ToLower(path.Ext(name)))
 }
 
-// isBoardFile reports whether a subject is a board file, and not a BSP's folder or a system.
-func isBoardFile(subject source.Path) bool { return !subject.IsDir() && !isSystem(subject.Base()) }
+// IsBoardFile reports whether a subject is a board file, and not a BSP's folder or a system.
+func IsBoardFile(subject source.Path) bool { return !subject.IsDir() && !isSystem(subject.Base()) }
 
 func nameOf(file source.Path) string {
 	if name := schema.Peek(file).Get("name").Text(); name != "" {
@@ -128,7 +128,7 @@ type opened struct {
 
 // open prepares any subject. Its target has a zero Path if there is nothing to validate.
 func open(ctx context.Context, subject source.Path, options Options) (opened, error) {
-	if isBoardFile(subject) {
+	if IsBoardFile(subject) {
 		v, findings, err := generateFile(ctx, subject, options)
 		if v == nil {
 			return opened{findings: findings}, err

@@ -88,10 +88,12 @@ func newCheck(ctx context.Context, target Target) *check {
 func prepare(ctx context.Context, target Target) (*check, *model) {
 	c := newCheck(ctx, target)
 	if c.design == nil {
+		c.board.Skipped = true
 		return c, nil
 	}
 	m := c.buildModel()
 	if slices.ContainsFunc(c.findings, spoilsRuns) {
+		c.board.Skipped = c.design.Spec != nil && (len(c.design.Channels) > 0 || c.Workload != nil)
 		c.notChecked("the simulation, which the errors would make meaningless")
 		return c, nil
 	}

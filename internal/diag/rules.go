@@ -46,3 +46,12 @@ const (
 	Output           Rule = "output"
 	Inconclusive     Rule = "inconclusive"
 )
+
+// Rules lists every rule.
+var Rules = []Rule{
+	Syntax, Schema, Reference, Limit, BoardSpec, ChannelUnbound, ChannelWidth, ChannelDirection, ChannelProtocol,
+	ChannelUnused, ChannelOwner, ChannelOrder, ClockDomain, ClockRange, ResetDomain, ResetPolarity, TimingCut,
+	SDKVersion, SDKDialect, PinConflict, PinVoltage, PinAssignment, Resources, FIFODepth, FIFOOverflow,
+	FIFOUnderflow, Deadlock, DeadlockDepth, WorkSize, KernelMemory, KernelAttribute, BlockingRead, SpinLock,
+	Backlog, MemoryBandwidth, NDRangeGuard, PrintfHang, Unresolved, Output, Inconclusive,
+}

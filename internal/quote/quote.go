@@ -46,3 +46,12 @@ func Line(text string) string {
 		return r
 	}, text)
 }
+
+// Lines is Line for text that may keep its line feeds.
+func Lines(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = Line(line)
+	}
+	return strings.Join(lines, "\n")
+}

@@ -44,6 +44,8 @@ type Board struct {
 
 	// StructureSound is set if no error comes of the BSP's files alone.
 	StructureSound bool `json:"-"`
+	// Skipped is set if an error kept a simulation from being run.
+	Skipped bool `json:"-"`
 	// Waits is the wait-for graph of a hang.
 	Waits []Wait `json:"waits,omitempty"`
 	// Sources opens the files that findings name and that are not on disk.

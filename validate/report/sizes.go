@@ -4,9 +4,9 @@ import "github.com/bspgen/bspgen/internal/units"
 
 // Sizes is the result of sizing a board. Board holds the findings that kept it from being sized.
 type Sizes struct {
-	Board    *Board         `json:"-"`
-	FIFOs    []FIFOSize     `json:"fifos"`
-	Channels []ChannelSize  `json:"kernel_channels"`
+	Board    *Board                  `json:"-"`
+	FIFOs    []FIFOSize              `json:"fifos"`
+	Channels []ChannelSize           `json:"kernel_channels"`
 	Clock    *Bound[units.Frequency] `json:"lowest_kernel_clock_hz,omitempty"`
 	// The steps in which pauses and clocks were searched. A depth's step is a factor of two.
 	PauseStep Seconds         `json:"pause_step_s"`
