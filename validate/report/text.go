@@ -75,7 +75,7 @@ func (p printer) findings(b *Board) {
 	sources := newExcerpts(b)
 	for _, f := range b.Findings {
 		severity := string(f.Severity)
-		fmt.Fprintf(p, "%s: %s: %s [%s]\n", quote.Line(f.Pos.String()), p.paint(severity, severity), quote.Line(f.Message), f.Rule)
+		fmt.Fprintf(p, "%s: %s: %s [%s]\n", quote.Line(f.String()), p.paint(severity, severity), quote.Line(f.Message), f.Rule)
 		margin := strings.Repeat(" ", len(strconv.Itoa(f.Line)))
 		if e := sources.at(f.Pos); e != nil {
 			p.line("%s |", margin)
@@ -94,7 +94,7 @@ func (p printer) findings(b *Board) {
 func notes(f *diag.Finding) []string {
 	var lines []string
 	for _, related := range f.Related {
-		lines = append(lines, related.Pos.String()+": "+related.Message)
+		lines = append(lines, related.String()+": "+related.Message)
 	}
 	if lines = append(lines, f.Details...); f.Fix != "" {
 		lines = append(lines, "fix: "+f.Fix)
