@@ -17,6 +17,8 @@ type model struct {
 	byID     map[string]int // the board's channels
 	// idle is set if the workload launches nothing, and the kernels are stand-ins that never pause.
 	idle bool
+	// sources is nil if the workload has none that can be read.
+	sources *sources
 }
 
 // modelChannel is a board channel or a channel between kernels.

@@ -105,8 +105,8 @@ func (c *check) boardPort(ch *netlist.Channel) *boardPort {
 		}
 	}
 	switch {
-	case p.converter && stream != nil:
-		c.findings.Errorf(diag.Reference, stream.At(), "`streams` describes external ends, but `%s` ends at a converter", ch.ID).WithFix("remove the entry")
+	case p.converter && stream != nil && !slices.Equal(stream.Keys(), []string{"values"}):
+		c.findings.Errorf(diag.Reference, stream.At(), "`streams` describes external ends, but `%s` ends at a converter", ch.ID).WithFix("remove the entry, or keep only its `values`")
 	case p.converter:
 	case len(ch.Path) == 0 && stream == nil:
 		p.undecided(ch.At, "the files do not show what is behind `%s`", ch.ID).

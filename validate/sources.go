@@ -1,13 +1,165 @@
 package validate
 
-import "github.com/bspgen/bspgen/internal/diag"
+import (
+	"slices"
+	"strings"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/source"
+	"github.com/bspgen/bspgen/internal/units"
+	"github.com/bspgen/bspgen/validate/kernel"
+	"github.com/bspgen/bspgen/validate/sim"
+)
+
+// sources is the workload's OpenCL code, and its place in the model.
+type sources struct {
+	*kernel.Source
+	// wiring.Index is -1 for an I/O channel that the board lacks.
+	wiring kernel.Wiring
+	// The kernels that run: those that the workload lists, and the copies of autorun kernels.
+	running []*sourceKernel
+}
+
+// sourceKernel is a kernel of the model that has source code.
+type sourceKernel struct {
+	*modelKernel
+	start   kernel.Launch
+	program *kernel.Program // nil if errors kept it from being made
+}
 
 // addSources reads the workload's OpenCL files, applies the kernel rules and adds the kernels and
 // their channels to the model.
-func (c *check) addSources(*model) {
-	c.findings.Errorf(diag.Inconclusive, c.Workload.Get("sources").At(), "kernels cannot be read from source yet").
-		WithFix("describe them as traffic patterns")
+func (c *check) addSources(m *model) {
+	loaded := c.loadSources()
+	if loaded == nil {
+		return
+	}
+	s := &sources{Source: loaded}
+	m.sources = s
+	c.bindChannels(m)
+	c.checkDialect(s)
+	c.checkKernelAttributes(s)
+	c.checkChannelOwners(m)
+	c.checkKernelMemory(s)
+	c.checkBlockingCalls(m)
+	c.addLaunches(m)
+	c.checkSpinLocks(s)
+	for _, k := range s.Kernels {
+		if len(k.Undeclared) > 0 {
+			c.notChecked("what `%s` does with `%s`, which neither the sources nor `defines` declare", k.Name, strings.Join(k.Undeclared, "`, `"))
+		}
+	}
+	switch {
+	case len(c.Workload.Kernels()) == 0:
+		c.checkPlainChannelOrder(m)
+	case !slices.ContainsFunc(c.findings, spoilsRuns):
+		c.link(m)
+	}
+}
+
+func (c *check) loadSources() *kernel.Source {
+	w, before := c.Workload, len(c.findings)
+	in := kernel.Input{Defines: map[string]string{}}
+	for _, n := range w.Get("sources").Items() {
+		if path := w.Dir.Join(n.Text()); !path.IsFile() {
+			c.findings.Errorf(diag.Reference, n.At(), "there is no source file %s", path).WithFix("give its path from the folder of this file")
+		} else if !slices.ContainsFunc(in.Sources, func(p source.Path) bool { return p.String() == path.String() }) {
+			in.Sources = append(in.Sources, path)
+		}
+	}
+	for _, n := range w.Get("include_dirs").Items() {
+		path := w.Dir.Join(n.Text())
+		if in.IncludeDirs = append(in.IncludeDirs, path); !path.IsDir() {
+			c.findings.Errorf(diag.Reference, n.At(), "there is no folder %s", path).WithFix("give its path from the folder of this file")
+		}
+	}
+	if c.Path.IsDir() {
+		in.IncludeDirs = append(in.IncludeDirs, c.Path) // for the header that declares the channels
+	}
+	for _, e := range w.Get("defines").Entries() {
+		in.Defines[e.Key] = e.Value.Text()
+	}
+	if len(c.findings) > before {
+		return nil
+	}
+	loaded, failure := kernel.Load(in)
+	if failure != nil {
+		c.findings.Add(failure)
+	}
+	return loaded
+}
+
+// link makes the programs, once it is known whose timing bears on an end that cannot wait.
+func (c *check) link(m *model) {
+	s := m.sources
+	critical := map[*modelKernel]bool{}
+	for _, network := range sim.Networks(m.system(units.MHz)) {
+		urgent := m.urgentChannel(network) != nil
+		for _, i := range network {
+			critical[m.kernels[i]] = urgent
+		}
+	}
+	for _, k := range s.running {
+		k.start.Alone = c.endsLast(k)
+		k.start.Critical = critical[k.modelKernel] && (len(k.Channels) > 0 || !k.start.Alone)
+	}
+	programs, failure := s.Link(s.launches(), s.wiring)
+	if failure != nil {
+		c.findings.Add(failure)
+		return
+	}
+	for i, k := range s.running {
+		k.program, k.New, k.reactive = programs[i], programs[i].New, programs[i].Reactive()
+		c.checkAnswersUsed(k)
+		c.checkGuards(k)
+	}
+	c.assume("a kernel from source takes ii cycles for each loop iteration, and none for other code")
+}
+
+func (s *sources) launches() []kernel.Launch {
+	launches := make([]kernel.Launch, len(s.running))
+	for i, k := range s.running {
+		launches[i] = k.start
+	}
+	return launches
+}
+
+// endsLast reports whether no launch waits for the kernel to end.
+func (c *check) endsLast(k *sourceKernel) bool {
+	if k.Autorun || k.Launches > 1 {
+		return false
+	}
+	after := false
+	for _, other := range c.Workload.Kernels() {
+		if host := other.Host(); k.Queue != "" && host.Queue == k.Queue && (after || host.Launches > 1) {
+			return false
+		}
+		after = after || other == k.launch
+	}
+	return true
+}
+
+// sourceOf returns the kernel with that index in the model, or nil for a traffic pattern.
+func (m *model) sourceOf(index int) *sourceKernel {
+	if m.sources != nil {
+		for _, k := range m.sources.running {
+			if k.modelKernel == m.kernels[index] {
+				return k
+			}
+		}
+	}
+	return nil
 }
 
 // afterSoundRuns applies the kernel rules that compare a changed system with one that runs well.
-func (c *check) afterSoundRuns(*model, []*run) {}
+func (c *check) afterSoundRuns(m *model, runs []*run) {
+	if m.sources == nil || m.idle {
+		return
+	}
+	for _, k := range m.sources.running {
+		for _, at := range k.program.Skipped() {
+			c.assume("the loop of unknown length at %s ends; its time bears on no end that cannot wait, and is left out", at)
+		}
+	}
+	c.checkChannelOrder(m, runs[0].system)
+}

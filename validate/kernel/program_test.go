@@ -33,6 +33,8 @@ func TestKernelsBecomeFewBursts(t *testing.T) {
 		{name: "do", body: `int i = 0; do R(a); while (++i < n); do { W(b, 1); } while (0);`, want: "(<a 1)x1000000 >b"},
 		{name: "pointer walk", body: `for (global int *p = buf; p != buf + n; p++) *p = R(a);`, want: "(<a 1)x1000000"},
 		{name: "wrapping counter", body: `for (uchar i = 250; i != 4; i++) R(a);`, want: "(<a 1)x10"},
+		{name: "counter that is never negative", body: `for (uint i = n; i >= 0; i--);`, want: "(1)forever"},
+		{name: "counter that never gets there", body: `R(a); for (short i = 0; i < n; i = i + 2);`, want: "<a (1)forever"},
 		{name: "goto", body: `int i = 0; again: R(a); if (++i < 3) goto again; goto out; R(b); out: ;`, want: "(<a 1)x2 <a"},
 		{name: "work-items", body: `size_t id = get_global_id(0); if (id < n) buf[id] = R(a);`, launch: Launch{Global: []int64{1 << 20}, Local: []int64{256}}, want: "(<a 1)x1000000 48576"},
 		{name: "work-items in 2D", body: `buf[get_global_id(1)] = R(a);`, launch: Launch{Global: []int64{4096, 4096}, Local: []int64{16, 16}}, want: "(<a 1)x16777216"},

@@ -47,7 +47,7 @@ func spinsOn(p *ir.Program, loop ir.Loop) *ir.Instr {
 	writers := map[ir.Cell][]*ir.Instr{}
 	var stored []ir.Span
 	for i := range body {
-		if in := &body[i]; in.Op == ir.Store && (i == 0 || body[i-1].Op != ir.Atomic) {
+		if in := &body[i]; in.Op == ir.Store {
 			stored = append(stored, in.Reach...)
 		} else if in.Dst != 0 {
 			writers[in.Dst] = append(writers[in.Dst], in)

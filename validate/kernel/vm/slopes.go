@@ -152,8 +152,15 @@ func (m *machine) arithmetic(in *instr) {
 		return
 	}
 	v, ok := in.Eval(a.v, b.v)
-	if in.op == ir.Eq || in.op == ir.Lt || in.op == ir.And || in.op == ir.Rem || in.op == ir.Xor {
+	// A test's outcome, a remainder of zero and a wrap all help to show a loop's period.
+	switch in.op {
+	case ir.Eq, ir.Lt, ir.And, ir.Rem, ir.Xor:
 		m.note(ir.Truth(v != 0))
+	case ir.Add, ir.Sub, ir.Convert:
+		if v != a.v+b.v && v != a.v-b.v && !in.Type.Float && !in.From.Float {
+			m.note(wrapped)
+		}
+	default:
 	}
 	switch {
 	case !ok:

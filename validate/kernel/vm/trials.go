@@ -12,6 +12,7 @@ const (
 	endless   = 1 << 61
 	maxPaths  = 32 // kinds of iteration that a loop remembers
 	maxStride = 4
+	wrapped   = 2 // the note in a path that a counter has wrapped
 	// A loop that has gone patience iterations with no gain is watched only now and then.
 	patience, rest = 256, 8192
 )
@@ -278,7 +279,10 @@ func (m *machine) conclude(v *visit) {
 	extra = min(extra, endless/t.span)
 	for _, i := range v.cells {
 		if c := &m.cells[i]; c.dims&(1<<k) != 0 {
-			c.v = c.t.Wrap(c.v + int64(extra)*m.slopes[i][k])
+			unwrapped := c.v + int64(extra)*m.slopes[i][k]
+			if c.v = c.t.Wrap(unwrapped); c.v != unwrapped {
+				m.note(wrapped)
+			}
 		}
 	}
 	if t.path >= 0 {
@@ -319,6 +323,13 @@ func (m *machine) close(extra uint64) {
 	case endless:
 		if !takesTime(body) {
 			body = append(body, item{op: sim.Op{Kind: sim.Wait, Cycles: 1, Site: m.pc - 1}})
+		}
+		if len(body) == 1 && body[0].waits() {
+			// The time before an endless wait makes no difference, and nor does the length of its rounds.
+			body[0].op.Cycles = 1
+			if n := len(m.out) - 1; n >= 0 && m.out[n].waits() {
+				m.out = m.out[:n]
+			}
 		}
 		m.out = repeat(m.out, body, sim.Forever)
 	default:

@@ -3,6 +3,7 @@ package vm
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bspgen/bspgen/internal/diag"
 	"github.com/bspgen/bspgen/validate/kernel/ir"
@@ -78,8 +79,11 @@ func (m *machine) undecided(in *instr, test cell, what string) *diag.Finding {
 	if in.Site.Loop {
 		answer = fmt.Sprintf("give this loop's length as `trips: {%d: N}`", line)
 	}
+	if name, _, _ := strings.Cut(m.Name, "["); !strings.HasSuffix(origin.Fix, "`"+name+"`") {
+		answer += " for the kernel `" + name + "`"
+	}
 	return diag.Errorf(diag.Inconclusive, in.Site.Pos, "%s of `%s` cannot be worked out without %s", what, m.Name, origin.What).
-		WithFix("%s", either(origin.Fix, answer+" for the kernel `"+m.Name+"`"))
+		WithFix("%s", either(origin.Fix, answer))
 }
 
 func either(first, second string) string {

@@ -1,0 +1,116 @@
+package validate
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/units"
+	"github.com/bspgen/bspgen/validate/sim"
+)
+
+func (h *hang) explainCycle(f *diag.Finding) {
+	var names []string
+	f.WithFix("make the kernels read and write in matching order, or have one of them write a first beat before it reads")
+	for _, s := range h.chain[h.cycle:] {
+		names = append(names, "`"+h.kernels[s.Kernel].Name+"`")
+	}
+	f.WithDetail("the waits form a cycle: %s -> %s", strings.Join(names, " -> "), names[0])
+	for _, s := range h.chain[h.cycle:] {
+		if k := h.sourceOf(s.Kernel); k != nil && k.start.TakesTurns() {
+			f.WithDetail("the work-items of `%s` share each loop iteration: all of them run iteration 0, in order of id, before any runs iteration 1", k.Name)
+		}
+	}
+}
+
+// explainRoot says why the last kernel of the chain gets no answer.
+func (c *check) explainRoot(h *hang, f *diag.Finding) {
+	root := h.chain[len(h.chain)-1]
+	k := h.kernels[root.Kernel]
+	if root.Kind == sim.Spinning || root.Kind == sim.Queued {
+		if root.Kind == sim.Queued {
+			k = h.kernels[root.Behind]
+		}
+		f.WithDetail("`%s` never ends", k.Name).WithFix("give its loop a way out, and check the type of the counter and the arguments that bound it")
+		return
+	}
+	reads, ch := root.Op.Kind.Reads(), h.channels[root.Op.Channel]
+	far, peer := sim.Use{Channel: root.Op.Channel, Writes: reads}, h.awaited(root)
+	switch {
+	case ch.port != nil:
+		h.explainEnd(f, root)
+	case peer >= 0 && !h.kernels[peer].Autorun && !h.kernels[peer].Endless && h.kernels[peer].Launches != sim.Forever:
+		f.WithDetail("`%s` has ended after %s%s", h.kernels[peer].Name, plural(h.kernels[peer].Launches, "launch", "launches"), c.tally(h, peer, far)).
+			WithDetail("beats stay in a channel from one launch to the next, so the counts must balance over all launches").
+			WithFix("make `%s` and `%s` move the same number of beats in all: check their loop bounds and `launches`", h.kernels[peer].Name, k.Name)
+	case peer >= 0:
+		f.WithDetail("`%s` runs on, but never again %s `%s`", h.kernels[peer].Name, verb(!reads), ch.name).
+			WithFix("check the conditions under which `%s` %s it", h.kernels[peer].Name, verb(!reads))
+	case h.sources.ends()[far].Copy != nil:
+		idle := h.sources.ends()[far]
+		f.WithDetail("`%s` %s `%s`, but is never launched", idle.Name, verb(!reads), ch.name).
+			WithFix("launch `%s` on a queue of its own, and list it under `kernels`", idle.Name)
+	default:
+		f.WithDetail("no kernel %s `%s`", verb(!reads), ch.name).WithFix("add the kernel that does, or bind the channel to the board with io(\"ID\")")
+	}
+	if first := h.kernels[h.chain[0].Kernel]; first.Endless && ch.port == nil {
+		f.WithDetail("`%s` has no way to return, so the host would wait for it for ever", first.Name).
+			WithFix("give `%s` a count of beats after which it returns or, if it has no arguments and no I/O channel, make it autorun", first.Name)
+	}
+}
+
+// tally words how many beats a kernel moved in all. It may end later than the hang begins, so the
+// count comes from a longer run.
+func (c *check) tally(h *hang, kernel int, use sim.Use) string {
+	until := units.MulDiv(h.result.Hang.Edge+1000, 2, 1)
+	later := c.try(changed(h.run.system, networkOf(use.Channel)), sim.Options{Until: until, Budget: trialWork}).result
+	if later == nil || later.Kernels[kernel].Launches < h.kernels[kernel].Launches {
+		return ""
+	}
+	counts, name := later.Channels[use.Channel], h.channels[use.Channel].name
+	if use.Writes {
+		return fmt.Sprintf(", having written %s to `%s`", units.Plural(counts.Beats+counts.Fill, "beat"), name)
+	}
+	return fmt.Sprintf(", having read %s from `%s`", units.Plural(counts.Beats, "beat"), name)
+}
+
+func plural(n int64, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return units.Count(n) + " " + many
+}
+
+// explainEnd is for a far end that has stopped.
+func (h *hang) explainEnd(f *diag.Finding, root sim.Stuck) {
+	ch, counts := h.channels[root.Op.Channel], h.result.Channels[root.Op.Channel]
+	limit := units.Plural(ch.port.end.Limit, "beat")
+	switch {
+	case !root.Op.Kind.Reads():
+		f.WithDetail("the far end of `%s` stops taking beats after %s", ch.name, limit).
+			WithFix("write `%s` with write_channel_nb_intel, or have the far end take all that is written", ch.name)
+	case counts.Lost > 0:
+		f.WithDetail("the source of `%s` dries up after %s, of which %s were lost as its FIFO was full", ch.name, limit, units.Count(counts.Lost)).
+			WithFix("deepen the FIFO of `%s` or read it sooner, so that no beat is lost", ch.name)
+	case root.Kind == sim.Polling:
+		f.WithDetail("the source of `%s` dries up after %s", ch.name, limit).WithFix("let the loop go on, or give up, when no beat comes")
+	default:
+		f.WithDetail("the source of `%s` dries up after %s", ch.name, limit).
+			WithFix("read `%s` with read_channel_nb_intel and go on without a beat, or have the source send one for every read", ch.name)
+	}
+}
+
+// explainEffects tells of the converters that the hang leaves unserved.
+func (h *hang) explainEffects(f *diag.Finding) {
+	for _, s := range h.stuck {
+		for _, use := range h.kernels[s.Kernel].Channels {
+			switch ch := h.channels[use.Channel]; {
+			case !ch.urgent() || ch.port.end.Limit != sim.Forever:
+			case use.Writes:
+				f.WithDetail("the FIFO of `%s` then runs dry, which is an effect of the hang", ch.name)
+			default:
+				f.WithDetail("the FIFO of `%s` then fills and loses beats, which is an effect of the hang", ch.name)
+			}
+		}
+	}
+}

@@ -1,0 +1,37 @@
+package validate
+
+import (
+	"slices"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/validate/kernel"
+)
+
+// checkKernelAttributes finds attributes that the vendor's compiler refuses on such a kernel.
+func (c *check) checkKernelAttributes(s *sources) {
+	for _, k := range s.Kernels {
+		calls := k.Calls()
+		if i := slices.IndexFunc(calls, func(call kernel.Call) bool { return s.Channels[call.Channel].IO != "" }); i >= 0 && k.Autorun.Given() {
+			c.findings.Errorf(diag.KernelAttribute, k.Autorun.Pos, "the autorun kernel `%s` uses the I/O channel `%s`, which the vendor forbids", k.Name, s.Channels[calls[i].Channel].IO).
+				WithRelated(calls[i].Pos, "the call").WithFix("remove `autorun`, and launch the kernel from the host on a queue of its own")
+		}
+		if k.Autorun.Given() && len(k.Params) > 0 {
+			c.findings.Errorf(diag.KernelAttribute, k.Autorun.Pos, "the autorun kernel `%s` has arguments, but no host launches it to pass them", k.Name).
+				WithFix("send the values through a channel, or remove `autorun`")
+		}
+		if k.SIMD.Dims()[0] > 1 && len(calls) > 0 {
+			c.findings.Errorf(diag.KernelAttribute, k.SIMD.Pos, "`%s` uses channels, so it may not have num_simd_work_items", k.Name).
+				WithRelated(calls[0].Pos, "a call").WithFix("remove the attribute, and move a vector in each call")
+		}
+	}
+}
+
+// checkAutorunEntry finds keys that tell of launching a kernel that the host cannot launch.
+func (c *check) checkAutorunEntry(k *kernel.Kernel, launch Launch) {
+	for _, e := range launch.Entries() {
+		if slices.Contains([]string{"launches", "gap", "queue", "global_size", "local_size"}, e.Key) {
+			c.findings.Errorf(diag.KernelAttribute, e.At, "`%s` is autorun, so the host does not launch it and `%s` does not apply", k.Name, e.Key).
+				WithRelated(k.Autorun.Pos, "the attribute").WithFix("remove `%s`", e.Key)
+		}
+	}
+}

@@ -1,0 +1,185 @@
+package validate
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/units"
+	"github.com/bspgen/bspgen/schema"
+	"github.com/bspgen/bspgen/validate/kernel"
+	"github.com/bspgen/bspgen/validate/kernel/ir"
+	"github.com/bspgen/bspgen/validate/sim"
+)
+
+// addLaunches adds the kernels that the workload lists, and those that run by themselves.
+func (c *check) addLaunches(m *model) {
+	s := m.sources
+	var names []string
+	for _, k := range s.Kernels {
+		names = append(names, k.Name)
+	}
+	listed := map[*kernel.Kernel]Launch{}
+	for _, launch := range c.Workload.Kernels() {
+		k, at := s.Kernel(launch.Name()), launch.Get("name").At()
+		switch first, again := listed[k]; {
+		case launch.IsPattern():
+		case k == nil:
+			f := c.findings.Errorf(diag.Reference, at, "the sources have no kernel `%s`", launch.Name()).WithFix("list its file under `sources`")
+			if len(names) > 0 {
+				f.Fix = diag.Suggest(launch.Name(), names)
+			}
+		case again && (len(k.Calls()) > 0 || k.Autorun.Given()):
+			c.findings.Errorf(diag.Schema, at, "`%s` is listed twice, but a kernel with channels can have only one entry", k.Name).
+				WithRelated(first.At(), "the first entry").WithFix("use `launches`, and validate each set of arguments in a workload of its own")
+		default:
+			listed[k] = launch
+			c.addKernel(m, k, launch)
+		}
+	}
+	for _, k := range s.Kernels {
+		if _, done := listed[k]; !done && k.Autorun.Given() {
+			c.addKernel(m, k, Launch{})
+		}
+	}
+}
+
+func (c *check) addKernel(m *model, k *kernel.Kernel, launch Launch) {
+	start := kernel.Launch{II: launch.II(), Buffers: c.buffers(k, launch), Branches: answers(launch.Get("branches")), Trips: answers(launch.Get("trips"))}
+	start.Args, start.Reals = c.arguments(k, launch)
+	at := launch.At()
+	if k.Autorun.Given() {
+		at = k.Pos
+		c.checkAutorunEntry(k, launch)
+	} else {
+		start.Global, start.Local = c.workSize(k, launch)
+	}
+	for _, unit := range k.Copies {
+		host := launch.Host()
+		host.Name, host.Autorun, host.Endless = unit.Name, k.Autorun.Given(), unit.Endless
+		seen := map[sim.Use]bool{}
+		for _, call := range unit.Calls {
+			if use := (sim.Use{Channel: m.sources.wiring.Index[call.Channel], Writes: !call.Kind.Reads()}); use.Channel >= 0 && !seen[use] {
+				seen[use], host.Channels = true, append(host.Channels, use)
+			}
+		}
+		start.Copy = unit
+		added := &sourceKernel{modelKernel: &modelKernel{Kernel: host, launch: launch, at: at, usesMemory: k.UsesMemory}, start: start}
+		m.kernels, m.sources.running = append(m.kernels, added.modelKernel), append(m.sources.running, added)
+	}
+}
+
+func (c *check) arguments(k *kernel.Kernel, launch Launch) (whole map[string]int64, reals map[string]float64) {
+	whole, reals = map[string]int64{}, map[string]float64{}
+	types := map[string]ir.Scalar{}
+	for _, p := range k.Params {
+		for _, v := range p.Values {
+			types[v.Name] = v.Type
+		}
+	}
+	for _, e := range launch.Get("args").Entries() {
+		t, known := types[e.Key]
+		text := e.Value.Text()
+		n, err := units.ParseInteger(text)
+		if truth := slices.Index([]string{"false", "true"}, strings.ToLower(text)); truth >= 0 {
+			n, err = int64(truth), nil
+		} else if wide, tooWide := strconv.ParseUint(text, 0, 64); err != nil && tooWide == nil && t.Bits == 64 && !t.Signed && !t.Float {
+			n, err = int64(wide), nil
+		}
+		fraction, notReal := strconv.ParseFloat(strings.TrimSuffix(text, "f"), 64)
+		switch {
+		case !known:
+			c.unknownArgument(k, e, slices.Collect(maps.Keys(types)))
+		case err == nil && (t.Float || t.Wrap(n) == n):
+			whole[e.Key] = n
+		case t.Float && notReal == nil && !math.IsNaN(fraction):
+			reals[e.Key] = fraction
+		default:
+			c.findings.Errorf(diag.Schema, e.Value.At(), "the argument `%s` is %s, which cannot hold %s", e.Key, describeScalar(t), text).
+				WithRelated(k.Pos, "the kernel").WithFix("give the number that the host passes")
+		}
+	}
+	return whole, reals
+}
+
+func describeScalar(t ir.Scalar) string {
+	switch bits := strconv.Itoa(int(t.Bits)); {
+	case t.Float:
+		return "a floating-point number"
+	case t.Signed:
+		return "a signed integer of " + bits + " bits"
+	default:
+		return "an unsigned integer of " + bits + " bits"
+	}
+}
+
+func (c *check) unknownArgument(k *kernel.Kernel, e schema.Entry, names []string) {
+	f := c.findings.Errorf(diag.Reference, e.At, "`%s` has no scalar argument `%s`", k.Name, e.Key).WithRelated(k.Pos, "the kernel").WithFix("remove it")
+	if slices.Contains(bufferNames(k), e.Key) {
+		f.WithFix("it is a buffer: give its contents under `buffers` if they bear on channel calls, or else leave it out")
+	} else if len(names) > 0 {
+		f.Fix = diag.Suggest(e.Key, names)
+	}
+}
+
+func bufferNames(k *kernel.Kernel) (names []string) {
+	for _, p := range k.Params {
+		if p.Buffer {
+			names = append(names, p.Name)
+		}
+	}
+	return names
+}
+
+func (c *check) buffers(k *kernel.Kernel, launch Launch) map[string]kernel.Contents {
+	buffers := map[string]kernel.Contents{}
+	for _, e := range launch.Get("buffers").Entries() {
+		if names := bufferNames(k); !slices.Contains(names, e.Key) {
+			f := c.findings.Errorf(diag.Reference, e.At, "`%s` has no buffer `%s`", k.Name, e.Key).WithRelated(k.Pos, "the kernel").WithFix("remove it")
+			if len(names) > 0 {
+				f.Fix = diag.Suggest(e.Key, names)
+			}
+		}
+		items := e.Value.Items()
+		buffers[e.Key] = kernel.Contents{Values: integers(e.Value), Fill: len(items) == 1 && items[0] == e.Value}
+	}
+	return buffers
+}
+
+func integers(n *schema.Node) (values []int64) {
+	for _, item := range n.Items() {
+		values = append(values, item.Int())
+	}
+	return values
+}
+
+// answers reads `branches` or `trips`, whose keys are LINE or FILE:LINE.
+func answers(n *schema.Node) (list []kernel.Answer) {
+	for _, e := range n.Entries() {
+		cut := strings.LastIndex(e.Key, ":")
+		line, _ := strconv.Atoi(e.Key[cut+1:])
+		list = append(list, kernel.Answer{File: strings.ReplaceAll(e.Key[:max(cut, 0)], `\`, "/"), Line: line, Value: e.Value.Get("every").Or(e.Value).Int()})
+	}
+	return list
+}
+
+// checkAnswersUsed finds an answer for a line that has no test, as after an edit of the source.
+func (c *check) checkAnswersUsed(k *sourceKernel) {
+	for key, what := range map[string]string{"branches": "test", "trips": "loop"} {
+		entries := k.launch.Get(key).Entries()
+		for i, answer := range answers(k.launch.Get(key)) {
+			if len(k.start.Copy.Kernel.Copies) == 1 && slices.Contains(k.program.Unused, answer) {
+				c.findings.Errorf(diag.Reference, entries[i].At, "`%s` has no %s to answer on line %s", k.Name, what, entries[i].Key).
+					WithFix("use the line that the `inconclusive` finding names, or remove the entry")
+			}
+		}
+	}
+	for _, key := range []string{"branches", "trips", "buffers"} {
+		if n := k.launch.Get(key); n != nil {
+			c.assume("`%s` behaves as its `%s` say", k.start.Copy.Kernel.Name, key)
+		}
+	}
+}
