@@ -10,6 +10,7 @@ import (
 	"github.com/bspgen/bspgen/internal/diag"
 	"github.com/bspgen/bspgen/internal/qsys"
 	"github.com/bspgen/bspgen/internal/quartus"
+	"github.com/bspgen/bspgen/internal/source"
 	"github.com/bspgen/bspgen/internal/tcl"
 	"github.com/bspgen/bspgen/validate/netlist"
 )
@@ -43,12 +44,13 @@ func (p *topPorts) has(pin quartus.Pin) bool {
 // that, the top system's exports stand in for it.
 func (s *structure) topPorts() *topPorts {
 	ports := &topPorts{byName: map[string]topPort{}}
-	generated := s.Dir.Join(netlist.PinsFile).IsFile() && s.Top != nil
+	ours := netlist.PinsFiles(s.Dir)
+	generated := len(ours) > 0 && s.Top != nil
 	if m := s.TopModule; m != nil {
 		ports.complete = !m.Doubtful
 		// A revision that imports a finished base has no pins of its own.
 		placed := !m.Doubtful && (!s.Spec.WiredByHand() || slices.ContainsFunc(s.Pins, func(pin quartus.Pin) bool {
-			return !strings.HasSuffix(pin.At.File, netlist.PinsFile)
+			return !slices.ContainsFunc(ours, func(file source.Path) bool { return file.String() == pin.At.File })
 		}))
 		fixed := s.processorPorts()
 		for _, port := range m.Ports {
@@ -64,11 +66,17 @@ func (s *structure) topPorts() *topPorts {
 		for _, port := range e.Interface.Ports {
 			if _, listed := ports.byName[strings.ToLower(e.PortName(port))]; !listed {
 				ports.add(quartus.Port{Name: e.PortName(port), At: e.At, Vector: port.Width != 1, Sized: port.Width > 0, High: max(port.Width-1, 0)},
-					e.Interface.Type == qsys.TypeConduit && !strings.HasPrefix(e.Name, "bspgen_"))
+					e.Interface.Type == qsys.TypeConduit && !strings.HasPrefix(e.Name, "bspgen_") && s.isOurs(e))
 			}
 		}
 	}
 	return ports
+}
+
+// isOurs reports whether an export comes from a generated subsystem, and not from the vendor's shell.
+func (s *structure) isOurs(e netlist.Export) bool {
+	module, _, _ := strings.Cut(e.Internal.Name, ".")
+	return s.Top.Name == netlist.Subsystem || netlist.IsGenerated(module)
 }
 
 // processorPorts returns the ports that are wired to the hard processor, whose pins are fixed.

@@ -100,7 +100,7 @@ func (s *structure) checkKernelReset(c *netlist.Channel, fifo *netlist.Interface
 	}
 	// The generated stages rely on that reset to drain the FIFO. Another design may not need it.
 	level := diag.Warning
-	if c.Entry.Name.Value == netlist.Subsystem {
+	if netlist.IsGenerated(c.Entry.Name.Value) {
 		level = diag.Error
 	}
 	s.Addf(level, diag.ResetDomain, fifo.BlameReset(missing[0]), "the kernel's reset `%s` does not reach `%s`, so `%s` keeps stale beats for the next program",

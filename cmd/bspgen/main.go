@@ -70,6 +70,8 @@ func newRoot() *cobra.Command {
 		newValidate(),
 		newGenerate(),
 		newSize(),
+		newImport(),
+		newDiff(),
 	)
 	return root
 }

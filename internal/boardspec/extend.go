@@ -16,51 +16,55 @@ import (
 type Extension struct {
 	Name      string // the variant's
 	Subsystem string
-	Channels  []Interface
-	RAMs      int64
+	Channels  []PlanChannel
+	Used      PlanResources
 }
 
-// Line writes a channel as an element.
-func (i Interface) Line() string {
-	return fmt.Sprintf(`<interface name="%s" port="%s" type="%s" width="%d" chan_id="%s"/>`, html.EscapeString(i.Name.Value),
-		html.EscapeString(i.Port().Value), html.EscapeString(i.Type.Value), i.Width.Value, html.EscapeString(i.ChanID.Value))
+func (x Extension) entry(c PlanChannel) string {
+	c.Instance = x.Subsystem
+	text := "<interface"
+	for _, a := range c.Element().Attr {
+		text += fmt.Sprintf(` %s="%s"`, a.Key, html.EscapeString(a.Value))
+	}
+	return text + "/>"
 }
 
-// Extend edits the bytes of a sound board_spec.xml, which findings show as file. No channel moves:
-// one that the subsystem already has is rewritten in its place, and the others go last.
-func Extend(file string, data []byte, x Extension) ([]byte, *diag.Finding) {
-	f := splice.Open(data)
+// Extend edits a sound board_spec.xml, which findings show as file. No channel moves: one that
+// the subsystem already has is rewritten in its place, and the others go last.
+func Extend(file string, f *splice.File, x Extension) *diag.Finding {
 	root, failure := xmlpos.Parse(file, f.Text())
 	if failure != nil {
-		return nil, failure
+		return failure
 	}
 	if name, ok := root.Attr("name"); ok && name.Value != x.Name {
 		f.Replace(name.Start, name.End, html.EscapeString(x.Name))
 	}
 	if len(x.Channels) > 0 {
-		x.addRAMs(f, root.Find("device", "used_resources"))
+		used := root.Find("device", "used_resources")
+		used.Append(f, slices.Concat(x.raise(f, used, "alms", x.Used.ALMs), x.raise(f, used, "ffs", x.Used.FFs), x.raise(f, used, "rams", x.Used.RAMs)))
 		x.addChannels(f, root)
 	}
-	return f.Bytes(), nil
+	return nil
 }
 
-// addRAMs raises the count, and says by how much, so that a later run can take that off again.
-func (x Extension) addRAMs(f *splice.File, used *xmlpos.Element) {
-	note := fmt.Sprintf("<!-- %s adds %d -->", x.Subsystem, x.RAMs)
-	rams := used.Find("rams")
-	num, ok := rams.Attr("num")
+// raise adds to a count, and says how much in a comment, so that a later run can take that off again.
+// If there is no such count, it returns the line that states it.
+func (x Extension) raise(f *splice.File, used *xmlpos.Element, name string, by int64) []string {
+	const form = "<!-- %s adds %v %s -->"
+	note, e := fmt.Sprintf(form, x.Subsystem, by, name), used.Find(name)
+	num, ok := e.Attr("num")
 	if !ok {
-		used.Append(f, []string{fmt.Sprintf(`<rams num="%d"/>%s`, x.RAMs, note)})
-		return
+		return []string{fmt.Sprintf(`<%s num="%d"/>%s`, name, by, note)}
 	}
-	total, start, end := new(reader).number(Text{Value: num.Value}, "num", 0).Value+x.RAMs, rams.End, rams.End
-	earlier := regexp.MustCompile(`<!-- ` + regexp.QuoteMeta(x.Subsystem) + ` adds (\d{1,9}) -->`)
+	total, start, end := new(reader).number(Text{Value: num.Value}, "num", 0).Value+by, e.End, e.End
+	earlier := regexp.MustCompile(fmt.Sprintf(form, regexp.QuoteMeta(x.Subsystem), `(\d{1,15})`, name))
 	if at := earlier.FindStringSubmatchIndex(f.Text()); at != nil {
 		added, _ := strconv.ParseInt(f.Text()[at[2]:at[3]], 10, 64)
-		total, start, end = max(total-added, x.RAMs), at[0], at[1]
+		total, start, end = max(total-added, by), at[0], at[1]
 	}
 	f.Replace(num.Start, num.End, strconv.FormatInt(total, 10))
 	f.Replace(start, end, note)
+	return nil
 }
 
 func (x Extension) addChannels(f *splice.File, root *xmlpos.Element) {
@@ -72,10 +76,10 @@ func (x Extension) addChannels(f *splice.File, root *xmlpos.Element) {
 	}
 	var lines []string
 	for _, c := range x.Channels {
-		if e := present[c.ChanID.Value]; e != nil {
-			f.Replace(e.Start, e.End, c.Line())
+		if e := present[c.ID]; e != nil {
+			f.Replace(e.Start, e.End, x.entry(c))
 		} else {
-			lines = append(lines, c.Line())
+			lines = append(lines, x.entry(c))
 		}
 	}
 	if len(lines) == 0 {

@@ -15,21 +15,20 @@ import (
 // Extension is a subsystem to put into a system. Its module and its kind have the one name.
 type Extension struct {
 	Subsystem   string
-	Exports     []Export
-	Connections []Connection
+	Exports     []PlanExport
+	Connections []PlanConnection
 }
 
-// Extend edits the bytes of a .qsys file, which findings show as file. It first takes out what an
-// earlier run put in for the same subsystem. That goes by name, as the vendor's editor drops comments.
-func Extend(file string, data []byte, x Extension) ([]byte, *diag.Finding) {
-	f := splice.Open(data)
+// Extend edits a .qsys file, which findings show as file. It first takes out what an earlier run
+// put in for the same subsystem. That goes by name, as the vendor's editor drops comments.
+func Extend(file string, f *splice.File, x Extension) *diag.Finding {
 	text := f.Text()
 	root, failure := xmlpos.Parse(file, text)
 	if failure != nil {
-		return nil, failure
+		return failure
 	}
 	if root.Name != "system" || root.Find("module") == nil {
-		return nil, diag.Errorf(diag.Schema, root.At, "bspgen can add a subsystem only to a system whose root is <system>").
+		return diag.Errorf(diag.Schema, root.At, "bspgen can add a subsystem only to a system whose root is <system>").
 			WithFix("generate without `base`, and add %s.qsys to this system in Platform Designer", x.Subsystem)
 	}
 	mark := "<!-- " + x.Subsystem + ": added by bspgen -->"
@@ -49,10 +48,11 @@ func Extend(file string, data []byte, x Extension) ([]byte, *diag.Finding) {
 	}
 	var exports, connections []string
 	for _, e := range x.Exports {
-		exports = append(exports, element("interface", "name", e.Name, "internal", e.Internal.Name, "type", string(e.Type), "dir", e.Dir.Name))
+		dir := map[bool]string{true: "start", false: "end"}[e.Start]
+		exports = append(exports, element("interface", "name", e.Name, "internal", e.Internal, "type", string(e.Type), "dir", dir))
 	}
 	for _, c := range x.Connections {
-		connections = append(connections, element("connection", "kind", string(c.Type), "version", version, "start", c.Start.Name, "end", c.End.Name))
+		connections = append(connections, element("connection", "kind", string(c.Type), "version", version, "start", c.Start, "end", c.End))
 	}
 	// Each group follows the others of its kind, as in a file that the vendor's tool has saved.
 	for _, group := range []struct {
@@ -67,7 +67,7 @@ func Extend(file string, data []byte, x Extension) ([]byte, *diag.Finding) {
 			after.InsertAfter(f, slices.Insert(group.lines, 0, mark))
 		}
 	}
-	return f.Bytes(), nil
+	return nil
 }
 
 func (x Extension) owns(e *xmlpos.Element) bool {

@@ -16,7 +16,8 @@ type Signal struct {
 	Direction string
 	Width     int
 	// Pin is set if it becomes a port of the FPGA. Otherwise it becomes a wire for the user's logic.
-	Pin bool
+	Pin     bool
+	Purpose string // of a wire
 }
 
 // Declaration writes the signal's declaration, without the semicolon.
@@ -40,29 +41,28 @@ type TopExtension struct {
 	Signals        []Signal
 }
 
-// ExtendTop edits the bytes of a Verilog file, which findings show as file. New lines go first in
+// ExtendTop edits a Verilog file, which findings show as file. New lines go first in
 // each list, where no line of the user's needs a comma, whatever comments or `ifdef end the list.
-func ExtendTop(file string, data []byte, x TopExtension) ([]byte, *diag.Finding) {
-	f := splice.Open(data)
+func ExtendTop(file string, f *splice.File, x TopExtension) *diag.Finding {
 	block := func(part string) *splice.Block { return f.Block("//", x.Subsystem+" "+part) }
 	header, body, wiring := block("ports"), block("declarations"), block("connections")
 	m, failure := ParseModule(file, f.Text(), x.Module, x.Macros)
 	if m == nil {
-		return nil, failure
+		return failure
 	}
 	at := slices.IndexFunc(m.Instances, func(i Instance) bool { return i.Module == x.System })
 	switch {
 	case at < 0:
-		return nil, diag.Errorf(diag.Reference, m.At, "the module `%s` has no instance of `%s`", m.Name, x.System).
+		return diag.Errorf(diag.Reference, m.At, "the module `%s` has no instance of `%s`", m.Name, x.System).
 			WithFix("bspgen connects new ports only where the top level holds the system itself; move the instance here")
 	case m.Instances[at].Positional || m.Instances[at].Ports.Empty || len(m.Ports) == 0:
-		return nil, diag.Errorf(diag.Schema, m.Instances[at].At, "`%s` is not connected to the top level's ports by name", m.Instances[at].Name).
+		return diag.Errorf(diag.Schema, m.Instances[at].At, "`%s` is not connected to the top level's ports by name", m.Instances[at].Name).
 			WithFix("write each connection as .port(signal), so that ports can be added")
 	}
 	var ports, declarations, connections []string
 	for _, s := range x.Signals {
 		if declared, taken := m.Declared[s.Name]; taken {
-			return nil, diag.Errorf(diag.Reference, declared, "the top level already has a `%s`, which is the name of a new port", s.Name).
+			return diag.Errorf(diag.Reference, declared, "the top level already has a `%s`, which is the name of a new port", s.Name).
 				WithFix("rename it here, or rename the card, clock or channel in the board file")
 		}
 		connections = append(connections, fmt.Sprintf(".%[1]s(%[1]s),", s.Name))
@@ -72,9 +72,9 @@ func ExtendTop(file string, data []byte, x TopExtension) ([]byte, *diag.Finding)
 		case s.Pin:
 			ports, declarations = append(ports, s.Name+","), append(declarations, s.Declaration()+";")
 		case s.Direction == "input":
-			declarations = append(declarations, s.Declaration()+"; // your logic drives this")
+			declarations = append(declarations, s.Declaration()+"; // to drive: "+s.Purpose)
 		default:
-			declarations = append(declarations, s.Declaration()+"; // your logic reads this")
+			declarations = append(declarations, s.Declaration()+"; // to use: "+s.Purpose)
 		}
 	}
 	indent := func(offset int) string {
@@ -87,12 +87,5 @@ func ExtendTop(file string, data []byte, x TopExtension) ([]byte, *diag.Finding)
 	header.Set(m.Header.Open, indent(m.Header.Open), ports)
 	body.Set(m.Body, indent(m.Body), declarations)
 	wiring.Set(m.Instances[at].Ports.Open, indent(m.Instances[at].Ports.Open), connections)
-	return f.Bytes(), nil
-}
-
-// ExtendSettings puts a subsystem's lines at the end of a .qsf file, where they are read last.
-func ExtendSettings(data []byte, subsystem string, lines []string) []byte {
-	f := splice.Open(data)
-	f.Block("#", subsystem+" settings").Set(len(f.Text()), "", lines)
-	return f.Bytes()
+	return nil
 }

@@ -104,16 +104,43 @@ func (f *File) Delete(start, end int) {
 	f.Replace(start, end, "")
 }
 
-// Bytes returns the file with its edits made. Edits may not overlap.
-func (f *File) Bytes() []byte {
+// pieces calls yield for each stretch of the edited text, with its offset in the original or else -1.
+func (f *File) pieces(yield func(text string, offset int)) {
 	slices.SortStableFunc(f.edits, func(a, b edit) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.end, b.end)) })
-	var out []byte
 	done := 0
 	for _, e := range f.edits {
-		out = append(append(out, f.raw[done:max(done, e.start)]...), e.text...)
+		yield(f.raw[done:max(done, e.start)], done)
+		yield(e.text, -1)
 		done = max(done, e.end)
 	}
-	out = append(out, f.raw[done:]...)
+	yield(f.raw[done:], done)
+}
+
+// Origins gives, for each line of the edited file, the line of the original that it is, or 0 if it is new.
+func (f *File) Origins() []int {
+	origins, line, counted := []int{0}, 1, 0
+	f.pieces(func(text string, offset int) {
+		if offset >= 0 {
+			line, counted = line+strings.Count(f.raw[counted:offset], "\n"), offset+len(text)
+		}
+		for part := range strings.Lines(text) {
+			if offset >= 0 {
+				origins[len(origins)-1] = line
+			}
+			if strings.HasSuffix(part, "\n") {
+				if origins = append(origins, 0); offset >= 0 {
+					line++
+				}
+			}
+		}
+	})
+	return origins
+}
+
+// Bytes returns the file with its edits made. Edits may not overlap.
+func (f *File) Bytes() []byte {
+	var out []byte
+	f.pieces(func(text string, _ int) { out = append(out, text...) })
 	if f.wide != nil {
 		out, _ = f.wide.NewEncoder().Bytes(out) // likewise
 	}

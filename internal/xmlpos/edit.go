@@ -6,6 +6,7 @@ import "github.com/bspgen/bspgen/internal/splice"
 func (e *Element) Append(f *splice.File, lines []string) {
 	indent := f.Indent(e.Start)
 	switch {
+	case len(lines) == 0:
 	case len(e.Children) > 0:
 		e.Children[len(e.Children)-1].InsertAfter(f, lines)
 	case e.Close == e.End:

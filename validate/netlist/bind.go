@@ -96,9 +96,9 @@ func (b *builder) bindByExport() {
 		switch port := c.Entry.Port(); {
 		case exports[port.Value] != nil:
 			ends[k] = exports[port.Value]
-		case ours && port.Value != "" && (c.Entry.Name.Value == Subsystem || exports[c.ID] != nil):
+		case ours && port.Value != "" && (IsGenerated(c.Entry.Name.Value) || exports[c.ID] != nil):
 			_, failure := b.top.resolve(b.top.exports[port.Value].Internal.Name)
-			if export, declared := b.top.exports[port.Value]; declared && failure.what != "" {
+			if export, declared := b.top.exports[port.Value]; declared && failure != nil && failure.what != "" {
 				failure.export = &export
 			} else {
 				failure = &miss{what: "`" + Subsystem + "` exports no interface `" + port.Value + "`", name: port.Value, names: keys(exports)}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bspgen/bspgen/internal/boardspec"
@@ -19,6 +20,38 @@ const (
 	Subsystem = "bspgen_io"
 	PinsFile  = "bspgen_pins.qsf"
 )
+
+// Generation is what the names of the nth generated subsystem of a variant end in, counting from 1.
+// A variant has several if one that bspgen made is the base of another.
+func Generation(n int) string {
+	if n == 1 {
+		return ""
+	}
+	return strconv.Itoa(n)
+}
+
+// Generations counts the generated subsystems in a variant's folder.
+func Generations(dir source.Path) int {
+	n := 0
+	for dir.Join(Subsystem + Generation(n+1) + ".qsys").IsFile() {
+		n++
+	}
+	return n
+}
+
+// IsGenerated reports whether an instance's name is that of a generated subsystem.
+func IsGenerated(name string) bool { return strings.TrimRight(name, "0123456789") == Subsystem }
+
+// PinsFiles returns the files of pins that bspgen has left in a variant's folder for the user to add to the project.
+func PinsFiles(dir source.Path) []source.Path {
+	var files []source.Path
+	for n := range Generations(dir) {
+		if file := dir.Join(strings.Replace(PinsFile, ".", Generation(n+1)+".", 1)); file.IsFile() {
+			files = append(files, file)
+		}
+	}
+	return files
+}
 
 // LoadSystem reads a lone .qsys or .ip file, looking for components in its project and then in
 // the search folders. The design is nil if the file cannot be read.
@@ -51,6 +84,7 @@ func LoadBSP(dir source.Path, search []source.Path) (*Design, diag.List) {
 	switch {
 	case !found || !b.loadTop(file):
 	case spec.WiredByHand():
+		b.loadLaterGenerations()
 		b.bindByExport()
 	default:
 		b.bindByInstance()
@@ -112,14 +146,39 @@ func (b *builder) loadTop(file source.Path) bool {
 	return b.elements <= MaxElements
 }
 
+// loadLaterGenerations sets the other generated subsystems beside the first. The user's HDL gives
+// the same signal to their inputs of one name.
+func (b *builder) loadLaterGenerations() {
+	shared := map[string]*Interface{}
+	for _, e := range b.Exports {
+		shared[e.Name] = e.Interface
+	}
+	for n, last := 2, Generations(b.Dir); n <= last; n++ {
+		system := b.catalogue.System(b.Dir.Join(Subsystem + Generation(n) + ".qsys"))
+		if system == nil {
+			continue
+		}
+		s := b.flatten(system, nil, system.Name+".")
+		for _, e := range system.Exports {
+			switch i, _ := s.resolve(e.Internal.Name); {
+			case i == nil:
+			case shared[e.Name] != nil && !i.Start && (i.Type == qsys.TypeClock || i.Type == qsys.TypeReset):
+				i.Links = append(i.Links, Link{Other: shared[e.Name], At: e.At, Here: e.At, scope: s})
+			default:
+				i.Export, b.Exports = e.Name, append(b.Exports, Export{Export: e, Interface: i})
+			}
+		}
+	}
+}
+
 // loadProject reads the default flow's revision or, if the folder is no whole project, every .qsf file in it.
 func (b *builder) loadProject() {
 	revision := b.Spec.DefaultFlow().Revision.Value
 	files := []source.Path{b.Dir.Join(revision + ".qsf")}
-	if pins := b.Dir.Join(PinsFile); !files[0].IsFile() {
+	if !files[0].IsFile() {
 		files = quartus.FilesIn(b.Dir, ".qsf")
-	} else if b.Spec.WiredByHand() && pins.IsFile() {
-		files = append(files, pins) // the user has yet to add it to the project
+	} else if b.Spec.WiredByHand() {
+		files = append(files, PinsFiles(b.Dir)...)
 	}
 	if len(files) == 0 {
 		b.notChecked("pins: the folder has no .qsf file")

@@ -1,0 +1,149 @@
+package bspgen
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/bspgen/bspgen/validate/netlist"
+	"github.com/bspgen/bspgen/validate/report"
+)
+
+// surveyed is a channel with what validation found out about it.
+type surveyed struct {
+	*netlist.Channel
+	described report.Channel
+	contents  string // of a beat, if bspgen generated the channel
+	kernel    *netlist.Clock
+}
+
+func (s side) channels() []surveyed {
+	described, contents := map[string]report.Channel{}, s.contents()
+	for _, c := range s.report.Channels {
+		described[c.ID] = c
+	}
+	var all []surveyed
+	for _, c := range s.Channels {
+		all = append(all, surveyed{c, described[c.ID], contents[c.ID], s.KernelClock})
+	}
+	return all
+}
+
+// contents reads, from the comments in the generated headers, what a beat of each channel holds.
+func (s side) contents() map[string]string {
+	contents := map[string]string{}
+	for n := range netlist.Generations(s.Dir) {
+		text, _ := s.Dir.Join(strings.Replace(headerFile, ".", netlist.Generation(n+1)+".", 1)).Text()
+		summary := ""
+		for line := range strings.Lines(text) {
+			if words := strings.Fields(line); strings.HasPrefix(line, "// ") {
+				_, summary, _ = strings.Cut(strings.TrimSpace(line), "; ")
+			} else if len(words) > 2 && words[0] == "channel" && !strings.Contains(summary, "your own logic") {
+				contents[words[2]] = strings.TrimSuffix(summary, ".")
+			}
+		}
+	}
+	return contents
+}
+
+func (d *Difference) compareChannels(olderSide, newerSide side) {
+	older, newer := olderSide.channels(), newerSide.channels()
+	pair(older, newer, func(c surveyed) string { return c.ID }, func(i, k int) {
+		switch {
+		case i < 0:
+			c := newer[k]
+			d.add("channel-added", Harmless, c.ID, "", c.Width, "the channel `%s` is added: %s, %d bits", c.ID, kernelSide(c.Channel), c.Width)
+		case k < 0:
+			d.add("channel-removed", Breaking, older[i].ID, older[i].Width, "", "the channel `%s` is removed", older[i].ID)
+		default:
+			if id := older[i].ID; i != k {
+				d.add("channel-moved", Breaking, id, i, k, "the channel `%s` is moved from position %d to %d, which renumbers its oneAPI pipe", id, i, k)
+			}
+			d.compareEntries(older[i], newer[k])
+			d.comparePaths(older[i], newer[k])
+		}
+	})
+}
+
+func (d *Difference) compareEntries(older, newer surveyed) {
+	id := older.ID
+	if older.Width != newer.Width {
+		how := map[bool]string{true: "narrowed", false: "widened"}[newer.Width < older.Width]
+		d.add(ChangeKind("channel-"+how), Breaking, id, older.Width, newer.Width, "the channel `%s` is %s from %d to %d bits", id, how, older.Width, newer.Width)
+	}
+	if before, after := kernelSide(older.Channel), kernelSide(newer.Channel); before != after {
+		d.add("channel-reversed", Breaking, id, before, after, "the channel `%s` is turned round: its direction was %s, and is now %s", id, before, after)
+	}
+	if older.contents != newer.contents && older.contents != "" && newer.contents != "" {
+		d.add("channel-contents", Caution, id, older.contents, newer.contents, "a beat of `%s` held %s; it now holds %s", id, older.contents, newer.contents)
+	}
+}
+
+func (d *Difference) comparePaths(older, newer surveyed) {
+	id := older.ID
+	d.changed("clock-changed", Caution, id, fmt.Sprintf("the clock at the far end of `%s`", id), older.farClock(), newer.farClock())
+	before, after := older.described.Pause, newer.described.Pause
+	switch {
+	case before != nil && after != nil && *after < *before:
+		d.add("pause-shorter", Caution, id, before, after, "the FIFO of `%s` now covers a shorter pause: %s, down from %s", id, after, before)
+	case before != nil && after != nil && *after > *before:
+		d.add("pause-longer", Harmless, id, before, after, "the FIFO of `%s` now covers a longer pause: %s, up from %s", id, after, before)
+	case (before == nil) != (after == nil):
+		d.NotChecked = append(d.NotChecked, fmt.Sprintf("the pause that `%s` covers, which is known on one side only", id))
+	}
+	if before, after := older.depth(), newer.depth(); before != after {
+		impact := map[bool]Impact{true: Caution, false: Harmless}[after < before]
+		d.changed("fifo-depth", impact, id, fmt.Sprintf("the FIFO depth of `%s`", id), fmt.Sprint(before), fmt.Sprint(after))
+	}
+	if before, after := older.stages(), newer.stages(); before != after {
+		d.changed("channel-stages", Caution, id, fmt.Sprintf("the path of `%s`, from the kernel outwards,", id), before, after)
+		return
+	}
+	if older.Width != newer.Width {
+		return // the stages' settings follow from it
+	}
+	for n, hop := range older.Path {
+		before, after := hop.Instance.Parameters, newer.Path[n].Instance.Parameters
+		for _, name := range slices.Sorted(maps.Keys(before)) {
+			if _, both := after[name]; both && name != "FIFO_DEPTH" && !strings.HasPrefix(name, "AUTO_") {
+				d.changed("channel-setting", Caution, id, fmt.Sprintf("%s of `%s`", name, hop.Instance.Path), before[name].Value, after[name].Value)
+			}
+		}
+	}
+}
+
+// farClock words the clock of the last stream on the path. It goes by rate, as a PLL's output may be renamed.
+func (c surveyed) farClock() string {
+	for _, hop := range slices.Backward(c.Path) {
+		for _, i := range []*netlist.Interface{hop.Far, hop.Near} {
+			switch {
+			case i == nil || i.Clock == nil:
+			case i.Clock == c.kernel:
+				return "the kernel's"
+			case i.Clock.Rate > 0:
+				return i.Clock.Rate.String()
+			default:
+				return "`" + i.Clock.Name + "`"
+			}
+		}
+	}
+	return ""
+}
+
+func (c surveyed) depth() (total int64) {
+	for _, hop := range c.Path {
+		if depth, _ := hop.Instance.Int("FIFO_DEPTH"); hop.Instance.IsDualClockFIFO() || hop.Instance.IsSingleClockFIFO() {
+			total += depth
+		}
+	}
+	return total
+}
+
+func (c surveyed) stages() string {
+	var kinds []string
+	for _, hop := range c.Path {
+		kinds = append(kinds, hop.Instance.Kind)
+	}
+	return strings.Join(kinds, " > ")
+}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bspgen/bspgen/bspgen"
+	"github.com/bspgen/bspgen/schema"
+)
+
+func newImport() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "import DIR",
+		Short: "Print a board file whose base is an existing BSP variant",
+		Long: "Generating from the file gives back the same board_spec.xml, and channels can then be added to it.\n" +
+			"`base` is DIR as you give it, so save the file in the current folder or give an absolute path.",
+		Example: "  bspgen import vendor/de10_standard > board.yaml",
+		Args:    cobra.ExactArgs(1),
+		RunE:    runImport,
+	}
+	cmd.Flags().String("carrier", "", "the carrier to name in the file: a catalogue `name` or a file")
+	complete(cmd, "carrier", func() []string { return bspgen.NewCatalogue().Names(schema.Carrier) })
+	return cmd
+}
+
+func runImport(cmd *cobra.Command, args []string) error {
+	s, err := loadSettings(cmd)
+	if err != nil {
+		return err
+	}
+	dir, err := s.subject(args[0])
+	if err != nil {
+		return err
+	}
+	if !dir.IsDir() {
+		return fmt.Errorf("%s is not a BSP variant: a folder with a board_spec.xml", args[0])
+	}
+	text, result, err := bspgen.Import(dir, flagText(cmd, "carrier"), s.Options)
+	if err != nil {
+		return err
+	}
+	if _, err := cmd.OutOrStdout().Write(text); err != nil || len(result.Findings) == 0 {
+		return err
+	}
+	cmd.SetOut(cmd.ErrOrStderr()) // the output is the board file
+	return s.print(cmd, result)
+}
