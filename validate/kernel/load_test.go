@@ -45,7 +45,7 @@ func TestDeclarations(t *testing.T) {
 		"more.h":          "#define MORE 4\n",
 		"k.cl": `#include "depth.h"
 #include <depth.h>
-/* é */ channel uint x __attribute__((io("in" "0"), depth(D))), y;
+/* é */ channel uint x __attribute((unused, io("in" "0"), depth(D), used)), y;
 __attribute__((depth(3))) channel short z[2][2];
 void put(int i, short v) { write_channel_altera(z[i][1], v); }
 __attribute__((autorun, num_compute_units(2))) kernel void relay() { put(get_compute_id(0), read_channel_intel(z[get_compute_id(0)][0])); }
@@ -65,7 +65,7 @@ kernel void sink(read_only pipe int __attribute__((depth(9))) p) { int v; while 
 			}
 		}
 	}
-	want := []string{"x 32 8 in0 k.cl:3:22", "y 32 0  k.cl:3:65", "z[0][0] 16 3  k.cl:4:41", "z[0][1] 16 3  k.cl:4:41",
+	want := []string{"x 32 8 in0 k.cl:3:22", "y 32 0  k.cl:3:77", "z[0][0] 16 3  k.cl:4:41", "z[0][1] 16 3  k.cl:4:41",
 		"z[1][0] 16 3  k.cl:4:41", "z[1][1] 16 3  k.cl:4:41", "p 32 9  k.cl:7:66",
 		"relay[0] 1 z[0][0] 6 true", "relay[0] 2 z[0][1] 5 true", "relay[1] 1 z[1][0] 6 true", "relay[1] 2 z[1][1] 5 true",
 		"source 2 p 7 false", "source 2 z[0][0] 7 false", "source 2 z[1][0] 7 false", "sink 3 p 8 true"}

@@ -28,6 +28,8 @@ func TestKernelsBecomeFewBursts(t *testing.T) {
 		{name: "pipeline fill", body: `for (int i = 0; i < n + 7; i++) { if (i < n) R(a); if (i >= 7) W(b, 0); }`, want: "(<a 1)x7 (<a >b 1)x999993 (>b 1)x7"},
 		{name: "full unroll", body: "for (int i = 0; i < n; i++) {\n#pragma unroll\nfor (int k = 0; k < 2; k++) R(c[k]); }", want: "(<c[0] <c[1] 1)x1000000"},
 		{name: "unroll by the trip count", body: "for (int i = 0; i < n; i++) { R(a); __attribute__((opencl_unroll_hint(2*4))) for (int k = 0; k < 8; k++) buf[k]++; }", want: "(<a 1)x1000000"},
+		{name: "unroll from a macro", body: "\n#define PRAGMA(x) _Pragma(#x)\nPRAGMA(ivdep) for (int i = 0; i < n; i++) { R(a); PRAGMA(unroll) for (int k = 0; k < 8; k++) buf[k]++; PRAGMA(unroll 4) for (int k = 0; k < 8; k++); }", want: "(<a 3)x1000000"},
+		{name: "unrolled do and while", body: "for (int i = 0; i < n; i++) { int k = 2;\n#pragma unroll\nwhile (k--) R(a);\n#pragma unroll\ndo W(b, k); while (++k < 2); }", want: "(<a <a >b >b >b 1)x1000000"},
 		{name: "unroll that cannot be done", body: "\n#pragma unroll\nfor (int i = 0; i < n; i++) buf[i]++;", want: "1000000"},
 		{name: "partial unroll", body: "\n#define U 4\n#pragma unroll U // four\nfor (int i = 0; i < n + 1; i++) buf[i]++;", want: "250001"},
 		{name: "do", body: `int i = 0; do R(a); while (++i < n); do { W(b, 1); } while (0);`, want: "(<a 1)x1000000 >b"},
@@ -260,5 +262,13 @@ kernel void relay() { while (1) W(a, R(adc) * 2); }`)
 	p := link(t, s, Launch{Branches: []Answer{{Line: 2, Value: 0}}}, identity(s))[0]
 	if got := bursts(s, p.New()); got != "(<a 1)x1000" {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestLongArithmeticThatBearsOnNothingIsLeftOut(t *testing.T) {
+	s := load(t, wrap(`float c = get_global_id(0) / 1e6f, z = 0; int i = 0; for (; z < 4 && i < 1000; i++) z = z * z + c; W(a, i);`))
+	p := link(t, s, Launch{Global: []int64{1_000_000}, Local: []int64{1_000_000}}, identity(s))[0]
+	if got := bursts(s, p.New()); !strings.Contains(got, "(>a 1)x98") || len(p.Skipped()) != 1 {
+		t.Errorf("got %s, having left out %v", got, p.Skipped())
 	}
 }

@@ -41,7 +41,7 @@ func (w *writer) expr(depth int) string {
 	case n == 9:
 		return fmt.Sprintf("(%s %s %s)", w.expr(depth-1), w.pick("+", "-", "*", "&"), w.expr(depth-1))
 	case n == 10:
-		return fmt.Sprintf("(%s)%s", w.pick("char", "uchar", "short", "uint", "long", "ulong"), w.expr(depth-1))
+		return fmt.Sprintf("(%s)%s", w.pick("char", "uchar", "short", "uint", "long", "ulong", "int)(float)(short"), w.expr(depth-1))
 	}
 	return fmt.Sprintf("(%s ? %s : t[%s & 3])", w.test(depth-1), w.expr(depth-1), w.expr(0))
 }

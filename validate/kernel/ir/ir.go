@@ -80,6 +80,7 @@ type Instr struct {
 	Function   Function
 	ID         ID   // what an Input stands for
 	Waits      bool // an Atomic that is used to wait for a value, if B does not change
+	Timing     bool // a Move that only tells an outer loop that time has passed
 	Dst        Cell
 	A, B, C    Operand
 	Target     int

@@ -268,5 +268,9 @@ func (s *Slice) quiet(pc int) bool {
 	if !s.Code[pc].Site.Loop || s.Join[pc] != s.Code[pc].Target {
 		return false
 	}
-	return !slices.ContainsFunc(s.Code[pc:s.Join[pc]], func(in Instr) bool { return in.Op == Channel || in.Op == Tick || in.Op == Sync })
+	start := pc
+	if last := &s.Code[s.Join[pc]-1]; last.Op == Jump {
+		start = min(pc, last.Target)
+	}
+	return !slices.ContainsFunc(s.Code[start:s.Join[pc]], func(in Instr) bool { return in.Op == Channel || in.Op == Tick || in.Op == Sync })
 }

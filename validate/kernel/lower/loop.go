@@ -120,6 +120,11 @@ func (l *lowerer) cycle(sh shape) {
 			test := sh.test()
 			l.unless(test, exit, site)
 			free = sh.full && test.Kind != ir.Const && !l.isVarying(test)
+		} else if sh.full {
+			code, loops := len(l.Code), len(l.Loops)
+			test := sh.test()
+			free = test.Kind != ir.Const && !l.isVarying(test)
+			l.discard(code, loops)
 		}
 		if free {
 			l.timed = outer
@@ -136,6 +141,10 @@ func (l *lowerer) cycle(sh shape) {
 			return
 		}
 		test := sh.test()
+		if free {
+			l.unless(test, exit, site)
+			return
+		}
 		if free = test == ir.Int(0); free { // do { ... } while (0)
 			if outer != nil {
 				outer.calls = outer.calls || timed.calls
@@ -178,7 +187,7 @@ func (l *lowerer) tick(sh shape, timed, outer *timedLoop, bodies ir.Cell) {
 	}
 	l.emit(ir.Instr{Op: ir.Tick, A: skip, B: ir.Int(sh.ii), Site: &ir.Site{Pos: sh.pos, Loop: true}})
 	if outer != nil {
-		l.move(outer.ticked, tLong, ir.Int(1))
+		l.emit(ir.Instr{Op: ir.Move, Type: ir.Long, Dst: outer.ticked, A: ir.Int(1), Timing: true})
 	}
 }
 

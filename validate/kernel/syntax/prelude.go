@@ -12,6 +12,23 @@ var VectorElements = []string{"char", "uchar", "short", "ushort", "int", "uint",
 // VectorLengths are the lengths that a vector may have.
 var VectorLengths = []int64{2, 3, 4, 8, 16}
 
+// workarounds are macros for two things that the parser loses. Of a list of attributes it keeps only
+// the first and the last, so lists are split up. And a _Pragma made by a macro has no position, so
+// markHints follows it with bspgen_pragma, which gives a hint if the first word is `unroll`.
+const workarounds = `#define __attribute__(list) bspgen_split list
+#define __ATTRIBUTE(list) bspgen_split list
+#define bspgen_split(...) bspgen_each(__VA_ARGS__,,,,,,,,,,,,)
+#define bspgen_each(a, b, c, d, e, f, g, h, i, j, k, l, ...) __attribute((a)) __attribute((b)) __attribute((c)) \
+	__attribute((d)) __attribute((e)) __attribute((f)) __attribute((g)) __attribute((h)) __attribute((i)) \
+	__attribute((j)) __attribute((k)) __attribute((l))
+#define bspgen_pragma(...) bspgen_choose(bspgen_is_##__VA_ARGS__, bspgen_other,,)
+#define bspgen_is_unroll , bspgen_unroll,
+#define bspgen_choose(...) bspgen_second(__VA_ARGS__)
+#define bspgen_second(first, kind, n, ...) kind(n)
+#define bspgen_unroll(n) switch(` + HintUnroll + `(n))
+#define bspgen_other(n)
+`
+
 const predefined = `int __predefined_declarator;
 #define true 1
 #define false 0
@@ -45,15 +62,15 @@ const predefined = `int __predefined_declarator;
 #define LONG_MAX 0x7fffffffffffffffL
 #define LONG_MIN (-0x7fffffffffffffffL-1)
 #define ULONG_MAX 0xffffffffffffffffUL
-#define channel __attribute__((ocl_channel))
-#define pipe __attribute__((ocl_pipe))
+#define channel __attribute((ocl_channel))
+#define pipe __attribute((ocl_pipe))
 typedef int bool, uchar, ushort, uint, ulong, half, size_t, ptrdiff_t, intptr_t, uintptr_t, event_t, sampler_t,
 image1d_t, image2d_t, image3d_t, cl_mem_fence_flags, atomic_int, atomic_uint, atomic_long, atomic_ulong, atomic_flag`
 
 // prelude teaches the C parser OpenCL's words. It needs to know only that a name is a type, not which.
 var prelude = sync.OnceValue(func() string {
 	var text strings.Builder
-	text.WriteString(predefined)
+	text.WriteString(workarounds + predefined)
 	for _, element := range VectorElements {
 		for _, n := range VectorLengths {
 			fmt.Fprintf(&text, ",%s%d", element, n)
@@ -61,7 +78,7 @@ var prelude = sync.OnceValue(func() string {
 	}
 	text.WriteString(";\n")
 	for _, word := range strings.Fields("kernel global local constant private read_only write_only read_write") {
-		fmt.Fprintf(&text, "#define %[1]s __attribute__((ocl_%[1]s))\n#define __%[1]s __attribute__((ocl_%[1]s))\n", word)
+		fmt.Fprintf(&text, "#define %[1]s __attribute((ocl_%[1]s))\n#define __%[1]s __attribute((ocl_%[1]s))\n", word)
 	}
 	return text.String()
 })

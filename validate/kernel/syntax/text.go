@@ -57,16 +57,18 @@ func plain(text string) []byte {
 	return append(out, '\n')
 }
 
-type patterns struct{ pragma, operator, attribute, line, template, include *regexp.Regexp }
+type patterns struct{ pragma, operator, stringified, attribute, short, line, template, include *regexp.Regexp }
 
 var pattern = sync.OnceValue(func() patterns {
 	return patterns{
-		pragma:    regexp.MustCompile(`^\s*#\s*pragma\s+(unroll|ii|II)\b(.*?)(/[/*].*)?$`),
-		operator:  regexp.MustCompile(`_Pragma\s*\(\s*"\s*unroll\b([^"]*)"\s*\)`),
-		attribute: regexp.MustCompile(`__attribute(__)?\s*\(\s*\(\s*(__)?(opencl_unroll_hint|xcl_pipeline_loop|xcl_loop_tripcount)`),
-		line:      regexp.MustCompile(`^\s*#\s*(line\b|\d|warning\b)[^/\\]*`),
-		template:  regexp.MustCompile(`\{%[-+ ]`),
-		include:   regexp.MustCompile(`(?m)^[ \t]*#\s*include`),
+		pragma:      regexp.MustCompile(`^\s*#\s*pragma\s+(unroll|ii|II)\b(.*?)(/[/*].*)?$`),
+		operator:    regexp.MustCompile(`_Pragma\s*\(\s*"\s*unroll\b([^"]*)"\s*\)`),
+		stringified: regexp.MustCompile(`_Pragma\s*\(\s*(?:#\s*(\w+)|\w+\s*\(\s*(unroll\b[^()]*)\))\s*\)`),
+		short:       regexp.MustCompile(`\b__attribute\b`),
+		attribute:   regexp.MustCompile(`__attribute(__)?\s*\(\s*\(\s*(__)?(opencl_unroll_hint|xcl_pipeline_loop|xcl_loop_tripcount)`),
+		line:        regexp.MustCompile(`^\s*#\s*(line\b|\d|warning\b)[^/\\]*`),
+		template:    regexp.MustCompile(`\{%[-+ ]`),
+		include:     regexp.MustCompile(`(?m)^[ \t]*#\s*include`),
 	}
 })
 
@@ -90,12 +92,16 @@ func markHints(text []byte) []byte {
 		}
 		if bytes.Contains(line, []byte("_Pragma")) {
 			line = pattern().operator.ReplaceAll(line, []byte("switch("+HintUnroll+"($1))"))
+			line = pattern().stringified.ReplaceAll(line, []byte("$0 bspgen_pragma($1$2)"))
 		}
 		if bytes.Contains(line, []byte("unroll_hint")) || bytes.Contains(line, []byte("xcl_")) {
 			line = pattern().attribute.ReplaceAllFunc(line, func(m []byte) []byte {
 				open := bytes.IndexByte(m, '(')
 				return append([]byte("switch"+strings.Repeat(" ", open-len("switch"))), m[open:]...)
 			})
+		}
+		if bytes.Contains(line, []byte("__attribute")) {
+			line = pattern().short.ReplaceAll(line, []byte("__ATTRIBUTE")) // see workarounds
 		}
 		out = append(append(out, line...), '\n')
 	}

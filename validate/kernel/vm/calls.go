@@ -23,7 +23,7 @@ func (m *machine) call(in *instr) *diag.Finding {
 	m.note(index.v)
 	m.out = append(m.out, item{op: sim.Op{Kind: in.Call.Kind, Channel: m.Channels[in.Call.First+int(index.v)], Value: m.encode(in.data), Site: m.pc - 1}})
 	m.overwrite(in.writes, cell{v: in.Call.Origin, unknown: true})
-	m.waiting, m.lastCall = in.replies, m.steps
+	m.waiting = in.replies
 	return nil
 }
 

@@ -52,6 +52,11 @@ func (r run) at(i int32) slot {
 	return r.first + slot(i)
 }
 
+func (r run) holds(s slot) bool {
+	last := r.at(r.count - 1)
+	return min(r.first, last) <= s && s <= max(r.first, last)
+}
+
 // bank is memory that an access may reach. If it is not kept, or not needed, it has no slots.
 type bank struct {
 	ir.Span
@@ -66,7 +71,7 @@ type instr struct {
 	target, join int
 	banks        []bank
 	writes       []run
-	live         []run // after the instruction, if the machine may stop there
+	live         []run // after the instruction, if the machine may stop there; after the loop, for a loop's test
 	data         []slot
 	results      []result
 	replies      bool // the call's outcome is needed
@@ -82,6 +87,7 @@ type loop struct {
 	pos        diag.Pos
 	start, end int
 	shared     bool
+	silent     bool   // it makes no channel call
 	carried    []slot // written in the loop and needed after an iteration
 }
 
@@ -246,6 +252,9 @@ func (c *compiler) instruction(pc int, index []int) instr {
 	switch from.Op {
 	case ir.Branch:
 		in.target, in.join, in.even = index[from.Target], index[s.Join[pc]], s.Even[pc]
+		if from.Site.Loop {
+			in.live = c.live(s.Join[pc])
+		}
 	case ir.Load, ir.Store:
 		for _, span := range from.Reach {
 			b := bank{Span: span}
@@ -305,6 +314,7 @@ func (c *compiler) live(pc int) []run {
 
 func (c *compiler) loop(from ir.Loop, index []int) loop {
 	l := loop{pos: from.Pos, start: index[from.Start], end: index[from.End], shared: from.Shared && c.lanes > 1}
+	l.silent = !slices.ContainsFunc(c.code[l.start:l.end], func(in instr) bool { return in.op == ir.Channel })
 	written := map[slot]bool{}
 	for _, in := range c.code[l.start:l.end] {
 		for _, r := range in.writes {

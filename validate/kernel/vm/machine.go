@@ -13,7 +13,7 @@ import (
 const (
 	maxStretch  = 4_000_000  // before the output so far is handed over
 	maxItems    = 8192       // of output, likewise
-	maxSilence  = 3_000_000  // without a channel call, before loops whose time bears on nothing are left out
+	maxSilence  = 3_000_000  // in loops with no channel call, before loops whose time bears on nothing are left out
 	fullTank    = 60_000_000 // in a launch, beyond what its output earns
 	fuelPerItem = 2000
 )
@@ -24,6 +24,7 @@ type cell struct {
 	t       ir.Scalar
 	unknown bool
 	dims    uint8 // the trials in which it has a slope
+	wild    uint8 // those in which it changes in some other way, which is harmless until something looks at it
 }
 
 func cellOf(x ir.Operand) cell { return cell{v: x.V, unknown: x.Kind == ir.Unknown} }
@@ -38,6 +39,7 @@ type state struct {
 	waiting     bool // for the reply to the call before pc
 	done        bool
 	fuel        int
+	silence     int // the work done in this launch by loops with no channel call
 }
 
 func (s *state) copyFrom(from *state) {
@@ -49,13 +51,12 @@ type machine struct {
 	*Code
 	state
 	tracker
-	out      []item
-	base     int  // of the lane's frame
-	first    bool // the lane is the first of its round
-	steps    int
-	lastCall int // the value of steps then
-	regions  map[int]*region
-	beat     []byte
+	out     []item
+	base    int  // of the lane's frame
+	first   bool // the lane is the first of its round
+	steps   int
+	regions map[int]*region
+	beat    []byte
 }
 
 func newMachine(c *Code) *machine {
@@ -88,7 +89,7 @@ func (m *machine) index(s slot) int {
 
 // resume runs until a reply is needed, the launch ends, or there is enough output.
 func (m *machine) resume(reply sim.Reply) *diag.Finding {
-	m.out, m.steps, m.lastCall, m.first = m.out[:0], 0, 0, false
+	m.out, m.steps, m.first = m.out[:0], 0, false
 	m.base = len(m.common) + m.lane*m.frame
 	if m.waiting {
 		m.deliver(&m.code[m.pc-1], reply)
@@ -127,7 +128,11 @@ func (m *machine) run() *diag.Finding {
 				return nil
 			}
 		case ir.Enter, ir.Latch:
-			if l := &m.loops[in.target]; !l.shared || m.first {
+			l := &m.loops[in.target]
+			if l.silent {
+				m.silence += l.end - l.start
+			}
+			if !l.shared || m.first {
 				m.arrive(l, in.op == ir.Enter)
 			}
 			if m.steps > fullTank {

@@ -206,6 +206,8 @@ func (m *machine) open(v *visit, since *mark, path int) {
 	}
 	for j, i := range v.cells {
 		if c := m.cells[i]; !c.unknown && c.t.Bits != 0 && c.v != since.cells[j].v {
+			m.pinTrials(c.wild)
+			m.cells[i].wild = 0
 			s := m.slopeOf(int(i))
 			s[k] = c.v - since.cells[j].v
 			m.set(int(i), c.v, c.t, s)
@@ -231,7 +233,7 @@ func (m *machine) verify(v *visit) bool {
 		s := m.slopeOf(int(i))
 		switch {
 		case start.unknown && now.unknown:
-		case start.unknown || now.unknown, s[k] != guess[k], now.v != start.t.Wrap(start.v+guess[k]), start.dims != 0 && start.t != now.t:
+		case start.unknown || now.unknown, now.wild != start.wild, s[k] != guess[k], now.v != start.t.Wrap(start.v+guess[k]), start.dims != 0 && start.t != now.t:
 			return false
 		case s != guess:
 			drift = append(drift, s.plus(guess, -1))
@@ -304,6 +306,7 @@ func (m *machine) close(extra uint64) {
 	t := &m.trials[k]
 	for _, i := range t.touched {
 		m.cells[i].dims &^= 1 << k
+		m.cells[i].wild &^= 1 << k
 	}
 	m.trials = m.trials[:k]
 	for _, b := range t.bounds {

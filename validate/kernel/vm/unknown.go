@@ -16,6 +16,7 @@ type region struct {
 	call         *instr // the first one
 	ticks, syncs bool
 	callsFollow  bool
+	leavesValues bool // for the code after a loop
 	noted        bool
 }
 
@@ -24,8 +25,8 @@ func (m *machine) branch(in *instr) *diag.Finding {
 	if test := m.cells[a]; test.unknown {
 		return m.guess(in, test)
 	}
-	if !m.Critical && m.steps-m.lastCall > maxSilence && in.A.Kind != ir.Const {
-		if r := m.region(m.pc - 1); r.ticks && r.call == nil && !r.syncs {
+	if !m.Critical && m.silence > maxSilence && in.Site.Loop && in.A.Kind != ir.Const {
+		if r := m.region(m.pc - 1); r.ticks && r.call == nil && !r.syncs && !r.leavesValues {
 			m.skip(in, r, cell{unknown: true})
 			return nil
 		}
@@ -99,11 +100,16 @@ func (m *machine) region(branch int) *region {
 	}
 	r, in := &region{}, &m.code[branch]
 	m.walk([]int{in.target, branch + 1}, in.join, func(step *instr) {
-		r.writes = append(r.writes, step.writes...)
+		if !step.Timing {
+			r.writes = append(r.writes, step.writes...)
+		}
 		r.ticks, r.syncs = r.ticks || step.op == ir.Tick, r.syncs || step.op == ir.Sync
 		if step.op == ir.Channel && r.call == nil {
 			r.call = step
 		}
+	})
+	r.leavesValues = slices.ContainsFunc(r.writes, func(w run) bool {
+		return w.count > 0 && slices.ContainsFunc(slices.Concat(in.live, m.kept), func(live run) bool { return live.holds(w.first) })
 	})
 	m.walk([]int{in.join}, -1, func(step *instr) {
 		r.callsFollow = r.callsFollow || step.op == ir.Channel || step.op == ir.Sync

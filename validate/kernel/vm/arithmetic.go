@@ -1,0 +1,158 @@
+package vm
+
+import (
+	"math/bits"
+
+	"github.com/bspgen/bspgen/validate/kernel/ir"
+)
+
+func (m *machine) arithmetic(in *instr) {
+	dst, ia, ib := m.index(in.dst), m.index(in.a), m.index(in.b)
+	a, b := m.cells[ia], m.cells[ib]
+	if a.unknown || b.unknown {
+		if !a.unknown {
+			a, b, ib = b, a, ia
+		}
+		if in.op == ir.And && !b.unknown && !m.truth(ib) {
+			a = cell{t: in.Type}
+		}
+		m.cells[dst] = a
+		return
+	}
+	v, ok := in.Eval(a.v, b.v)
+	// A test's outcome, a remainder of zero and a wrap all help to show a loop's period.
+	switch in.op {
+	case ir.Eq, ir.Lt, ir.And, ir.Rem, ir.Xor:
+		m.note(ir.Truth(v != 0))
+	case ir.Add, ir.Sub, ir.Convert:
+		if v != a.v+b.v && v != a.v-b.v && !in.Type.Float && !in.From.Float {
+			m.note(wrapped)
+		}
+	default:
+	}
+	switch {
+	case !ok:
+		m.pin(ia)
+		m.pin(ib)
+		m.cells[dst] = cell{unknown: true}
+	case a.dims|b.dims|a.wild|b.wild == 0:
+		m.cells[dst] = cell{v: v, t: in.Type}
+	case a.wild|b.wild != 0 || !isLinear(in, a, b):
+		if in.op == ir.Div || in.op == ir.Rem {
+			m.truth(ib) // a division by zero is unknown
+		}
+		m.setWild(dst, v, in.Type, a.dims|b.dims|a.wild|b.wild)
+	default:
+		m.set(dst, v, in.Type, m.derive(in, ia, ib, v))
+	}
+}
+
+// isLinear reports whether the result of an operation can have a slope in the innermost trial.
+func isLinear(in *instr, a, b cell) bool {
+	switch {
+	case in.Type.Float || in.From.Float || in.op == ir.Math:
+		return false
+	case in.op == ir.Add || in.op == ir.Sub || in.op == ir.Eq || in.op == ir.Lt:
+		return true
+	}
+	return a.dims&b.dims == 0
+}
+
+// derive returns the slope of an operation's result v.
+func (m *machine) derive(in *instr, ia, ib int, v int64) slope {
+	t := in.Type
+	switch in.op {
+	case ir.Convert:
+		return m.widened(ia, t)
+	case ir.Add:
+		return m.widened(ia, t).plus(m.widened(ib, t), 1)
+	case ir.Sub:
+		return m.widened(ia, t).plus(m.widened(ib, t), -1)
+	case ir.Eq, ir.Lt:
+		a, b, s := m.cells[ia].v, m.cells[ib].v, m.exact(ia).plus(m.exact(ib), -1)
+		if in.op == ir.Lt && v == 0 {
+			m.keep(uint64(a-b), s, 1)
+		} else {
+			m.apart(a, b, s, in.From.Signed)
+		}
+		return slope{}
+	case ir.Mul, ir.And, ir.Or, ir.Xor:
+		if m.cells[ia].dims < m.cells[ib].dims {
+			ia, ib = ib, ia
+		}
+	default:
+	}
+	m.pin(ib)
+	return m.scaled(in, ia, m.cells[ib].v)
+}
+
+// scaled returns the slope of an operation on cell i and the constant b.
+func (m *machine) scaled(in *instr, i int, b int64) slope {
+	t, a := in.Type, m.cells[i].v
+	shift := uint64(b) % uint64(t.Bits)
+	switch {
+	case in.op == ir.Mul:
+		return slope{}.plus(m.widened(i, t), b)
+	case in.op == ir.Shl:
+		return slope{}.plus(m.widened(i, t), 1<<shift)
+	case in.op == ir.And:
+		return m.masked(i, t, b)
+	case in.op == ir.Or:
+		return m.widened(i, t).plus(m.masked(i, t, b), -1)
+	case in.op == ir.Xor:
+		return m.widened(i, t).plus(m.masked(i, t, b), -2)
+	case in.op == ir.Shr && shift < 63:
+		quotient, _ := m.divided(m.exact(i), a&(1<<shift-1), 1<<shift, 0)
+		return quotient
+	case in.op == ir.Shr || b <= 0:
+		m.pin(i)
+		return slope{}
+	case in.op == ir.Rem && !t.Signed && b&(b-1) == 0:
+		return m.masked(i, t, b-1)
+	}
+	s, rest, least := m.exact(i), int64(uint64(a)%uint64(b)), int64(0)
+	if t.Signed && a < 0 {
+		rest, least = a%b, 1-b
+		m.keep(uint64(-a), s, -1)
+	} else {
+		m.keep(uint64(a), s, 1)
+	}
+	quotient, remainder := m.divided(s, rest, b, least)
+	if in.op == ir.Div {
+		return quotient
+	}
+	return remainder
+}
+
+// divided splits a slope by a divisor, and keeps the remainder, now rest, among the divisor's values from least.
+func (m *machine) divided(s slope, rest, divisor, least int64) (quotient, remainder slope) {
+	for k := range s {
+		quotient[k], remainder[k] = s[k]/divisor, s[k]%divisor
+	}
+	m.keep(uint64(rest-least), remainder, 1)
+	m.keep(uint64(least+divisor-1-rest), remainder, -1)
+	return quotient, remainder
+}
+
+// masked returns the slope of cell i and a mask. Each run of ones is a difference of two remainders.
+func (m *machine) masked(i int, t ir.Scalar, mask int64) (result slope) {
+	s, a := m.widened(i, t), m.cells[i].v
+	low := func(width int) slope {
+		switch {
+		case width >= int(t.Bits):
+			return s
+		case width == 63:
+			m.pin(i)
+			return slope{}
+		}
+		_, remainder := m.divided(s, a&(1<<width-1), 1<<width, 0)
+		return remainder
+	}
+	for rest := uint64(ir.Scalar{Bits: t.Bits}.Wrap(mask)); rest != 0; {
+		from := bits.TrailingZeros64(rest)
+		to := from + bits.TrailingZeros64(^(rest >> from))
+		result = result.plus(low(to), 1).plus(low(from), -1)
+		rest &^= 1<<to - 1
+	}
+	return result
+}
