@@ -16,6 +16,12 @@ func checkChannelEnds(s *structure) {
 		if len(c.Path) == 0 {
 			continue
 		}
+		for _, conduit := range converterConduits(c) {
+			if isOpen(conduit) {
+				s.Errorf(diag.ChannelUnbound, conduit.Owner.At, "on the channel `%s`, `%s` is connected to nothing", c.ID, conduit).
+					WithFix("restore its connection, or generate the folder again")
+			}
+		}
 		switch last := c.Path[len(c.Path)-1]; {
 		case last.Far != nil && isOpen(last.Far):
 			s.Errorf(diag.ChannelUnbound, last.Instance.At, "the channel `%s` breaks off at `%s`, which is connected to nothing", c.ID, last.Far).

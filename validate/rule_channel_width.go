@@ -2,6 +2,7 @@
 package validate
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -14,10 +15,12 @@ type statedWidth struct {
 	stream *netlist.Interface
 	bits   int
 	at     diag.Pos
+	causes []diag.Pos // the parameters that set it
 }
 
 func widthOf(i *netlist.Interface) statedWidth {
-	return statedWidth{stream: i, bits: i.Stream.Width, at: i.Stream.WidthAt}
+	data, _ := i.Port("data")
+	return statedWidth{stream: i, bits: i.Stream.Width, at: i.Stream.WidthAt, causes: data.WidthFrom}
 }
 
 func (w statedWidth) String() string {
@@ -49,18 +52,26 @@ func checkWidths(s *structure) {
 		if a.bits == b.bits || a.bits == 0 || b.bits == 0 || s.channelOf[source] != nil && s.channelOf[sink] != nil || symbolsDiffer(source, sink) {
 			return
 		}
-		// The stage that also disagrees with its other neighbour is the one at fault.
-		if before := source.Beyond(); before != nil && before.Peer != nil && before.Peer.Stream != nil &&
-			before.Stream.Width == a.bits && before.Peer.Stream.Width == b.bits {
+		if a.suspicion() > b.suspicion() {
 			a, b = b, a
 		}
 		s.mismatch(diag.Warning, b, a).WithRelated(sink.Links[0].Here, "the connection").
 			WithDetail("Platform Designer adds a width adapter without a warning, and that puts the first symbol in the top bits").
 			WithFix("make the widths equal, or add the adapter yourself to show that it is meant")
 	})
+	s.eachLanes(func(c *netlist.Channel, own, pins *netlist.Interface) {
+		for _, port := range own.Ports {
+			if theirs, ok := pins.Port(port.Role); ok && min(port.Width, theirs.Width) > 0 && port.Width != theirs.Width {
+				wrong := statedWidth{stream: own, bits: port.Width, at: port.At, causes: port.WidthFrom}
+				s.mismatch(diag.Error, wrong, statedWidth{stream: pins, bits: theirs.Width, at: theirs.At}).
+					WithFix("make `%s` as wide as the lanes of `%s`, which have %d bits", port.Role, c.ID, theirs.Width)
+			}
+		}
+	})
 }
 
-// checkRun blames the widths that differ from most. If two tie, the one nearer the kernel is blamed.
+// checkRun blames the widths that differ from most. If two tie, it blames the one that its
+// component's other ports do not bear out, or else the one nearer the kernel.
 func (s *structure) checkRun(c *netlist.Channel, run []statedWidth) {
 	var known []statedWidth
 	for _, w := range slices.Backward(run) {
@@ -73,6 +84,7 @@ func (s *structure) checkRun(c *netlist.Channel, run []statedWidth) {
 	if len(known) == 0 {
 		return
 	}
+	slices.SortStableFunc(known, func(a, b statedWidth) int { return cmp.Compare(a.suspicion(), b.suspicion()) })
 	bits := commonest(known, func(w statedWidth) int { return w.bits })
 	right := known[slices.IndexFunc(known, func(w statedWidth) bool { return w.bits == bits })]
 	for _, w := range known {
@@ -87,19 +99,50 @@ func (s *structure) checkRun(c *netlist.Channel, run []statedWidth) {
 	}
 }
 
-func (s *structure) mismatch(level diag.Severity, wrong, right statedWidth) *diag.Finding {
-	var others []diag.Pos
-	if wrong.stream != nil {
-		data, _ := wrong.stream.Port("data")
-		others = data.WidthFrom
-		// If the symbol size is off by the same factor, it is the parameter that was changed.
-		if size := wrong.stream.SymbolBits; slices.Contains(others, size.At) && size.Value*right.bits == wrong.bits*symbolBitsOf(right.stream) {
-			wrong.at = size.At
+// suspect returns the parameter that most likely made the width wrong, and the evidence against it:
+// a point for each other port that it sets and that also disagrees with its peer, less one for each that agrees.
+func (w statedWidth) suspect() (at diag.Pos, points int) {
+	at = w.at
+	for n, cause := range w.causes {
+		against := 0
+		for _, other := range w.stream.Owner.Interfaces {
+			for _, port := range other.Ports {
+				if other == w.stream || other.Peer == nil || !slices.Contains(port.WidthFrom, cause) {
+					continue
+				}
+				if theirs, ok := other.Peer.Port(port.Role); ok && theirs.Width == port.Width {
+					against--
+				} else if ok {
+					against++
+				}
+			}
 		}
+		if n == 0 || against > points {
+			at, points = cause, against
+		}
+	}
+	return at, points
+}
+
+func (w statedWidth) suspicion() int {
+	_, points := w.suspect()
+	return points
+}
+
+func (s *structure) mismatch(level diag.Severity, wrong, right statedWidth) *diag.Finding {
+	wrong.at, _ = wrong.suspect()
+	// If the symbol size is off by the same factor, it is the parameter that was changed.
+	if i := wrong.stream; i != nil && slices.Contains(wrong.causes, i.SymbolBits.At) && i.SymbolBits.Value*right.bits == wrong.bits*symbolBitsOf(right.stream) {
+		wrong.at = i.SymbolBits.At
 	}
 	f := s.Addf(level, diag.ChannelWidth, wrong.at, "%s is %d bits wide, but %s is %d", wrong, wrong.bits, right, right.bits).
 		WithRelated(right.at, "%d bits here", right.bits)
-	for _, at := range others {
+	for _, at := range right.causes {
+		if at != right.at {
+			f.WithRelated(at, "this also sets the width of %s", right)
+		}
+	}
+	for _, at := range wrong.causes {
 		if at != wrong.at {
 			f.WithRelated(at, "this also sets the width of %s", wrong)
 		}

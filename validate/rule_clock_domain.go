@@ -7,6 +7,7 @@ import (
 
 	"github.com/bspgen/bspgen/internal/diag"
 	"github.com/bspgen/bspgen/internal/qsys"
+	"github.com/bspgen/bspgen/internal/units"
 	"github.com/bspgen/bspgen/validate/netlist"
 )
 
@@ -21,10 +22,17 @@ func checkClockDomains(s *structure) {
 			run = append(run, hop.Near)
 			if hop.Far != nil && hop.Far.ClockInput() != hop.Near.ClockInput() {
 				s.checkClockRun(c, run, wanted)
+				s.checkReference(c, hop.Far.Clock)
 				run, wanted = []*netlist.Interface{hop.Far}, nil
 			}
 		}
+		for _, conduit := range converterConduits(c) {
+			if conduit.Peer != nil {
+				run = append(run, conduit.Peer)
+			}
+		}
 		s.checkClockRun(c, run, wanted)
+		s.checkExternalEnd(c)
 	})
 	s.eachStream(func(source, sink *netlist.Interface) {
 		if source.Clock == nil || sink.Clock == nil || source.Clock == sink.Clock || s.channelOf[source] != nil && s.channelOf[sink] != nil {
@@ -45,6 +53,45 @@ func checkClockDomains(s *structure) {
 			}
 		}
 	})
+}
+
+// checkExternalEnd finds a generated channel whose exported end has left the clock that the user's
+// logic is given. Each clock has its own reset, which shows the one that was meant.
+func (s *structure) checkExternalEnd(c *netlist.Channel) {
+	end := c.Path[len(c.Path)-1].Far
+	if end == nil || end.Export == "" || end.Clock == nil || end.ResetInput() == nil || !netlist.IsGenerated(c.Entry.Name.Value) {
+		return
+	}
+	for _, link := range end.ResetInput().Links {
+		if meant := link.Other.Clock; meant != nil && meant != end.Clock && meant != s.KernelClock {
+			s.wrongClock(end, meant, "on the channel `%s`, `%s` is on %s, but its reset and your logic are on %s", c.ID, end, clockName(end.Clock), clockName(meant)).
+				WithRelated(link.At, "its reset")
+		}
+	}
+}
+
+// checkReference finds a channel's clock that a PLL makes from another clock than it was set up for.
+func (s *structure) checkReference(c *netlist.Channel, clock *netlist.Clock) {
+	if clock == nil || clock == s.KernelClock || clock.Root == nil || !clock.Root.Described {
+		return
+	}
+	pll := clock.Root.Owner
+	input, stated := pll.Interface("refclk"), pll.Parameters["gui_reference_clock_frequency"]
+	reference, err := units.ParseFrequency(stated.Value + " MHz")
+	switch {
+	case input == nil:
+	case input.Clock == nil:
+		if open := input.Undriven(); open != nil {
+			s.Errorf(diag.ClockDomain, open.Owner.At, "nothing drives `%s`, from which the clock of `%s` is made", open, c.ID).
+				WithFix("connect it to the board's oscillator")
+		}
+	case input.Clock == s.KernelClock:
+		s.Errorf(diag.ClockDomain, input.BlameReference(), "`%s` makes a channel's clock from the kernel's, which changes with every compile", pll.Path).
+			WithFix("drive `%s` from the board's oscillator", input)
+	case err == nil && input.Clock.Rate > 0 && input.Clock.Rate != reference:
+		s.Errorf(diag.ClockRange, stated.At, "`%s` is set for a reference of %s, but is given %s", pll.Path, reference, input.Clock.Rate).
+			WithRelated(input.BlameReference(), "its reference comes from here").WithFix("set its reference to %s", input.Clock.Rate)
+	}
 }
 
 // isOddOneOut reports whether the stage that holds i also disagrees with its other neighbour.

@@ -1,7 +1,11 @@
 package validate
 
 import (
+	"slices"
+
 	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/qsys"
+	"github.com/bspgen/bspgen/templates"
 	"github.com/bspgen/bspgen/validate/netlist"
 )
 
@@ -58,6 +62,28 @@ func (s *structure) eachBoundChannel(f func(c *netlist.Channel, end *netlist.Int
 			f(c, c.Path[0].Near)
 		}
 	}
+}
+
+// eachLanes calls f for every conduit that joins a generated channel's last stage to its converter's pins.
+func (s *structure) eachLanes(f func(c *netlist.Channel, own, pins *netlist.Interface)) {
+	for _, c := range s.Channels {
+		for _, own := range converterConduits(c) {
+			if own.Peer != nil && own.Peer.Described {
+				f(c, own, own.Peer)
+			}
+		}
+	}
+}
+
+// converterConduits returns the conduits of the converter interface at which a generated channel ends, if it does.
+func converterConduits(c *netlist.Channel) []*netlist.Interface {
+	if len(c.Path) == 0 {
+		return nil
+	}
+	last := c.Path[len(c.Path)-1].Instance
+	return slices.DeleteFunc(slices.Clone(last.Interfaces), func(i *netlist.Interface) bool {
+		return i.Type != qsys.TypeConduit || last.Kind != templates.KindADC && last.Kind != templates.KindDAC
+	})
 }
 
 // entryLevel is the weight of a mismatch between board_spec.xml and the stream that it names.

@@ -90,6 +90,8 @@ func TestClockAndResetRules(t *testing.T) {
 		from("FIFO's far side", "error clock-domain", "probe_fifo.in_clk", "probe_pll.outclk0", "probe_pll.outclk1"),
 		from("stage on the kernel's clock", "error clock-domain", "tone_stage.cr0", "probe_pll.outclk1", "acl_iface.kernel_clk"),
 		edited("the kernel's clock through a bridge", "", systemFile, `"acl_iface.kernel_clk" end="tone`, `"acl_iface.kernel_clk_snoop" end="tone`),
+		from("PLL on the kernel's clock", "error clock-domain", "probe_pll.refclk", "ext_clk_50.clk", "acl_iface.kernel_clk"),
+		edited("PLL set for another reference", "error clock-range", systemFile, `"50.0"`, `‸"100.0"`),
 		edited("no clock", "error clock-domain", systemFile, `<connection kind="clock" version="16.1" start="probe_pll.outclk0" end="sampler.clock" />`, "",
 			marking(systemFile, `<module name="sampler"`)),
 

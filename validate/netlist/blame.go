@@ -2,6 +2,7 @@ package netlist
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bspgen/bspgen/internal/diag"
 	"github.com/bspgen/bspgen/internal/qsys"
@@ -11,21 +12,32 @@ import (
 type offers struct {
 	clocks map[*Clock]bool
 	roots  map[*Root]bool
+	merged map[mergedAt]bool
+}
+
+// mergedAt says that some instance takes a source of reset on its input of that name.
+type mergedAt struct {
+	input string
+	root  *Root
 }
 
 func (s *scope) offered() *offers {
 	if s.offers != nil {
 		return s.offers
 	}
-	s.offers = &offers{clocks: map[*Clock]bool{}, roots: map[*Root]bool{}}
+	s.offers = &offers{clocks: map[*Clock]bool{}, roots: map[*Root]bool{}, merged: map[mergedAt]bool{}}
 	add := func(i *Interface) {
 		switch {
-		case i == nil || !i.Start:
-		case i.Type == qsys.TypeClock:
+		case i == nil:
+		case i.Type == qsys.TypeClock && i.Start:
 			s.offers.clocks[i.Clock] = true
 		case i.Type == qsys.TypeReset && i.Reset != nil:
 			for _, root := range i.Reset.Roots {
-				s.offers.roots[root] = true
+				if i.Start {
+					s.offers.roots[root] = true
+				} else {
+					s.offers.merged[mergedAt{i.Name, root}] = true
+				}
 			}
 		}
 	}
@@ -46,10 +58,26 @@ func (s *scope) offered() *offers {
 // BlameClock returns the connection to change so that the interface is on the wanted clock: going
 // upstream, the first one in a system that has that clock to offer.
 func (i *Interface) BlameClock(wanted *Clock) diag.Pos {
+	return i.blameClock(i.ClockInput(), func(o *offers) bool { return o.clocks[wanted] })
+}
+
+// BlameReference is BlameClock for a PLL's clock input, which wants any other clock from outside the design.
+func (i *Interface) BlameReference() diag.Pos {
+	return i.blameClock(i, func(o *offers) bool {
+		for clock := range o.clocks {
+			if clock != nil && clock != i.Clock && clock.Root == nil {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func (i *Interface) blameClock(input *Interface, hasWanted func(*offers) bool) diag.Pos {
 	at := i.Owner.At
-	for input, n := i.ClockInput(), 0; input != nil && n < maxWires; n++ {
+	for n := 0; input != nil && n < maxWires; n++ {
 		if len(input.Links) > 0 {
-			if at = input.Links[0].At; input.Links[0].scope.offered().clocks[wanted] {
+			if at = input.Links[0].At; hasWanted(input.Links[0].scope.offered()) {
 				break
 			}
 		}
@@ -64,16 +92,14 @@ func (i *Interface) BlameReset(wanted *Root) diag.Pos {
 	for input, n := i.ResetInput(), 0; input != nil && n < maxWires; n++ {
 		if input.Start && len(input.Follows) > 1 {
 			// A controller is where resets are merged, so the fault is among its inputs.
-			input = spareInput(input.upstream())
-			if input == nil {
+			if input = spareInput(input, wanted); input == nil {
 				return at
 			}
 			at = input.Owner.At
 		}
 		if len(input.Links) > 0 {
 			link := input.Links[len(input.Links)-1]
-			at = link.At
-			if link.scope.offered().roots[wanted] && (len(link.Other.Follows) < 2 || spareInput(link.Other.upstream()) == nil) {
+			if at = link.At; link.scope.offered().roots[wanted] && spareInput(link.Other, wanted) == nil {
 				break
 			}
 		}
@@ -83,16 +109,33 @@ func (i *Interface) BlameReset(wanted *Root) diag.Pos {
 }
 
 // spareInput returns an input of a reset controller that is open or adds nothing to the others.
-// Of two that are alike it picks the later.
-func spareInput(inputs []*Interface) *Interface {
-	for _, input := range slices.Backward(inputs) {
-		if input.Reset == nil || slices.ContainsFunc(inputs, func(other *Interface) bool {
-			return other != input && other.Reset != nil && len(input.Reset.Without(other.Reset)) == 0
-		}) {
+// Of two that are alike, it picks the one that seems meant for the wanted source.
+func spareInput(output *Interface, wanted *Root) *Interface {
+	if len(output.Follows) < 2 {
+		return nil
+	}
+	inputs := output.upstream()
+	var spare *Interface
+	for _, input := range inputs {
+		if input.Reset == nil {
 			return input
 		}
+		if slices.ContainsFunc(inputs, func(other *Interface) bool {
+			return other != input && other.Reset != nil && len(input.Reset.Without(other.Reset)) == 0
+		}) && (spare == nil || !spare.seemsMeantFor(wanted)) {
+			spare = input
+		}
 	}
-	return nil
+	return spare
+}
+
+// seemsMeantFor reports whether another controller has the source on its input of this name, or
+// the input's driver is named after the source.
+func (i *Interface) seemsMeantFor(wanted *Root) bool {
+	last := func(name string) string { return name[strings.LastIndex(name, ".")+1:] }
+	return slices.ContainsFunc(i.Links, func(link Link) bool {
+		return link.scope.offered().merged[mergedAt{i.Name, wanted}] || strings.HasPrefix(last(link.Other.Owner.Path), last(wanted.Name)+"_")
+	})
 }
 
 // ResetLinks returns the connections by which reset reaches the interface, nearest first.
