@@ -168,7 +168,6 @@ func (s *structure) reportUnplaced(ports *topPorts, placed map[string]bool) []st
 
 // reportStrays gives one finding for each bus whose pins go to no port.
 func (s *structure) reportStrays(strays []quartus.Pin, bare []string) {
-	const mostSuggested = 100
 	byBus := map[string]*diag.Finding{}
 	for _, pin := range strays {
 		if first := byBus[pin.Bus()]; first != nil {

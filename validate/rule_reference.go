@@ -23,7 +23,7 @@ func (s *structure) checkAssociation(i *netlist.Interface, property string, name
 	}
 	var choice []string
 	for _, other := range i.Owner.Interfaces {
-		if other.Type == want {
+		if other.Type == want && len(s.List) < mostSuggested {
 			choice = append(choice, other.Name)
 		}
 	}

@@ -18,7 +18,7 @@ func checkTimingCuts(s *structure) {
 	if s.Timing == nil {
 		return
 	}
-	names := timingNames{structure: s, clocks: map[*netlist.Clock][]string{}}
+	names := timingNames{structure: s, clocks: map[*netlist.Clock][]string{}, registers: map[[2]string][]string{}}
 	for _, cut := range s.Timing.Cuts {
 		var f *diag.Finding
 		for _, fifo := range s.Instances {
@@ -44,7 +44,8 @@ func checkTimingCuts(s *structure) {
 // No file states them, so a pattern that matches none of the usual forms is taken to miss.
 type timingNames struct {
 	*structure
-	clocks map[*netlist.Clock][]string
+	clocks    map[*netlist.Clock][]string
+	registers map[[2]string][]string // by FIFO and register
 }
 
 func (n timingNames) cuts(cut quartus.Cut, fifo *netlist.Instance) bool {
@@ -62,8 +63,7 @@ func (n timingNames) cuts(cut quartus.Cut, fifo *netlist.Instance) bool {
 	}
 	selects := func(patterns []quartus.Pattern, clock *netlist.Clock, register string) bool {
 		return patterns == nil || n.selectsClock(patterns, clock) || slices.ContainsFunc(patterns, func(p quartus.Pattern) bool {
-			return (p.Kind == quartus.NodePattern || p.Kind == quartus.BarePattern) &&
-				(matchesAny(p.Text, n.nodes(fifo, register)) || matchesAny(p.Text, n.entityNodes(fifo, register)))
+			return (p.Kind == quartus.NodePattern || p.Kind == quartus.BarePattern) && matchesAny(p.Text, n.register(fifo, register))
 		})
 	}
 	return selects(cut.From, in, "in_wr_ptr_gray[0]") && selects(cut.To, out, "write_crosser|sync[0].u|din_s1") ||
@@ -94,14 +94,18 @@ func (n timingNames) nodes(in *netlist.Instance, node string) []string {
 	return names
 }
 
-// entityNodes is nodes in the form that puts each entity before its instance.
-func (n timingNames) entityNodes(in *netlist.Instance, node string) []string {
-	outer := strings.Split(in.Path, ".")
-	last := len(outer) - 1
-	node = strings.NewReplacer("write_crosser|", "altera_dcfifo_synchronizer_bundle:write_crosser|altera_std_synchronizer_nocut:",
-		"read_crosser|", "altera_dcfifo_synchronizer_bundle:read_crosser|altera_std_synchronizer_nocut:").Replace(node)
-	outer[last] = in.Kind + ":" + outer[last]
-	return []string{n.Top.Name + ":the_system|" + strings.Join(outer, "|") + "|" + node}
+// register is nodes for a register of a FIFO, with the form that puts each entity before its instance.
+func (n timingNames) register(fifo *netlist.Instance, name string) []string {
+	key := [2]string{fifo.Path, name}
+	if n.registers[key] == nil {
+		levels, long := strings.Split(fifo.Path, "."), name
+		levels[len(levels)-1] = fifo.Kind + ":" + levels[len(levels)-1]
+		if crosser, rest, inCrosser := strings.Cut(name, "|"); inCrosser {
+			long = "altera_dcfifo_synchronizer_bundle:" + crosser + "|altera_std_synchronizer_nocut:" + rest
+		}
+		n.registers[key] = append(n.nodes(fifo, name), n.Top.Name+":the_system|"+strings.Join(levels, "|")+"|"+long)
+	}
+	return n.registers[key]
 }
 
 func (n timingNames) systemInstances() []quartus.Instance {

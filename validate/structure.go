@@ -9,6 +9,9 @@ import (
 	"github.com/bspgen/bspgen/validate/netlist"
 )
 
+// mostSuggested is the number of findings after which the nearest name is no longer searched for.
+const mostSuggested = 100
+
 // structure is a design as the rules that need only its files see it.
 type structure struct {
 	*netlist.Design

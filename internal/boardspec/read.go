@@ -81,7 +81,7 @@ func known(element string) (attributes, children string) {
 func (r *reader) vocabulary(e *xmlpos.Element) {
 	attributes, children := known(e.Name)
 	warn := func(at diag.Pos, what, name, names string) {
-		if !slices.Contains(strings.Fields(names), name) {
+		if !slices.Contains(strings.Fields(names), name) && len(r.List) < MaxEntries {
 			f := r.Warnf(diag.BoardSpec, at, "<%s> has no %s `%s`", e.Name, what, name).WithFix("delete it")
 			if near, ok := diag.Nearest(name, strings.Fields(names)); ok {
 				f.WithFix("did you mean `%s`?", near)

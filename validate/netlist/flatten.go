@@ -12,8 +12,9 @@ import (
 
 // Limits on a design, with its subsystems written out.
 const (
-	MaxElements = 500_000 // modules, interfaces and connections
-	MaxNesting  = 32
+	MaxElements   = 500_000 // modules, interfaces and connections
+	MaxNesting    = 32
+	MaxInterfaces = 10_000 // of one module
 )
 
 // scope is one instance of a system.
@@ -103,8 +104,12 @@ func (b *builder) member(s *scope, m qsys.Module) member {
 		Path: s.prefix + m.Name, Kind: component.Kind, At: m.At, Parameters: component.Parameters,
 		Resolved: why == "", Why: why, open: why != "" || component.Partial, byName: map[string]*Interface{},
 	}
-	b.count(len(component.Interfaces), m.At)
-	in.describe(component.Interfaces)
+	if len(component.Interfaces) > MaxInterfaces {
+		b.findings.Errorf(diag.Limit, m.At, "`%s` is past the limit of %d interfaces", m.Name, MaxInterfaces).WithFix("split the component")
+		in.Resolved, in.Why, in.open = false, "it is too large", true
+	} else if b.count(len(component.Interfaces), m.At) {
+		in.describe(component.Interfaces)
+	}
 	b.Instances = append(b.Instances, in)
 	return member{at: m.At, instance: in}
 }

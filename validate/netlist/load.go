@@ -125,10 +125,13 @@ func (b *builder) findTop() (source.Path, bool) {
 		return file, false
 	}
 	shell, _, _ := strings.Cut(b.Spec.Clock.Value, ".")
-	for _, name := range []string{Subsystem, shell, "build/" + shell} {
-		if file := b.Dir.Join(name + ".qsys"); file.IsFile() {
-			return file, true
-		}
+	files := slices.DeleteFunc([]source.Path{b.Dir.Join(Subsystem + ".qsys"), b.Dir.Join(shell + ".qsys"), b.Dir.Join("build/" + shell + ".qsys")},
+		func(file source.Path) bool { return !file.IsFile() })
+	if len(files) > 1 {
+		b.notChecked("the vendor's %s, which can be validated by itself", files[1].Base())
+	}
+	if len(files) > 0 {
+		return files[0], true
 	}
 	b.notChecked(`what stands behind board_spec.xml: with qsys_file="none" the BSP's own HDL wires the kernel, and there is no %s.qsys`, shell)
 	return b.Dir.Join(shell), false
