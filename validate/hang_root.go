@@ -62,10 +62,12 @@ func (c *check) explainRoot(h *hang, f *diag.Finding) {
 // tally words how many beats a kernel moved in all. It may end later than the hang begins, so the
 // count comes from a longer run.
 func (c *check) tally(h *hang, kernel int, use sim.Use) string {
-	until := units.MulDiv(h.result.Hang.Edge+1000, 2, 1)
-	later := c.try(changed(h.run.system, networkOf(use.Channel)), sim.Options{Until: until, Budget: trialWork}).result
-	if later == nil || later.Kernels[kernel].Launches < h.kernels[kernel].Launches {
-		return ""
+	later := h.result
+	for until := h.result.Hang.Edge + 1000; later.Kernels[kernel].Launches < h.kernels[kernel].Launches; until *= 16 {
+		later = c.try(changed(h.run.system, networkOf(use.Channel)), sim.Options{Until: until, Budget: trialWork}).result
+		if later == nil || until > 1<<50 {
+			return ""
+		}
 	}
 	counts, name := later.Channels[use.Channel], h.channels[use.Channel].name
 	if use.Writes {

@@ -2,8 +2,10 @@ package validate_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -12,6 +14,7 @@ import (
 	"github.com/bspgen/bspgen/internal/diag"
 	"github.com/bspgen/bspgen/internal/source"
 	"github.com/bspgen/bspgen/internal/testenv"
+	"github.com/bspgen/bspgen/validate"
 	"github.com/bspgen/bspgen/validate/report"
 )
 
@@ -47,6 +50,11 @@ func validateBoardFile(t *testing.T, file string) *report.Board {
 // validateSource validates a source with the given lines added to the workload.
 func validateSource(t *testing.T, text, workload string) *report.Board {
 	t.Helper()
+	return validateBoardFile(t, writeSource(t, text, workload))
+}
+
+func writeSource(t *testing.T, text, workload string) string {
+	t.Helper()
 	if !strings.Contains(text, "#pragma OPENCL") {
 		text = kernelPrelude + text
 	}
@@ -56,7 +64,7 @@ func validateSource(t *testing.T, text, workload string) *report.Board {
 			t.Fatal(err)
 		}
 	}
-	return validateBoardFile(t, filepath.Join(folder, "board.yaml"))
+	return filepath.Join(folder, "board.yaml")
 }
 
 // rulesOf lists the rules found, in order of name. A channel that a test does not use is no finding.
@@ -168,6 +176,28 @@ func TestSharedCasesGiveTheirVerdicts(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestStepwiseRunsOfSourcesAgree(t *testing.T) {
+	bodies := []string{
+		"W(a, R(adc));", "int x = R(adc); if (i % 7 == 3) W(a, x);", "if (!TW(a, R(adc))) TW(b, 0);",
+		"bool ok; do TR(adc, &ok); while (!ok); W(a, i);", "bool ok; TR(rx, &ok); if (ok) W(a, 0); R(adc);",
+		"for (int j = 0; j < (i & 3); j++) R(adc); W(a, 1);",
+	}
+	for seed := range uint64(36) {
+		random := rand.New(rand.NewPCG(seed, 4))
+		text := fmt.Sprintf(`ADC RX kernel void k(int n) { for (int i = 0; i < n; i++) { %s } }
+__attribute__((autorun)) kernel void other() { if (R(a) > 5) for (int i = 0; i < %d; i++); }`,
+			bodies[seed%6], random.IntN(5))
+		workload := fmt.Sprintf("streams: {rx: {rate: 3 MHz, can_wait: true}, adc: {values: [1, 9]}}\nkernels: [{name: k, args: {n: %d}, ii: %d, launches: %d, gap: %d us}]",
+			1+random.IntN(900), 1+random.IntN(3), 1+random.IntN(6), random.IntN(25))
+		file := writeSource(t, text, workload)
+		fast := validateBoardFile(t, file)
+		slow, err := bspgen.Validate(t.Context(), source.Disk(file), bspgen.Options{Catalogue: bspgen.NewCatalogue(), Options: validate.Options{Stepwise: true}})
+		if err != nil || len(fast.Runs) == 0 || !reflect.DeepEqual(fast.Runs, slow.Runs) || wordsOf(fast) != wordsOf(slow) {
+			t.Errorf("seed %d: %v\nfast %+v\nslow %+v\n%s", seed, err, fast.Runs, slow.Runs, wordsOf(fast))
+		}
 	}
 }
 

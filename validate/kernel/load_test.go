@@ -118,6 +118,13 @@ func doubling(name, base, step string, times int) string {
 	return text
 }
 
+func helpers(count int) (text string) {
+	for i := range count {
+		text += fmt.Sprintf("int f%d(int x) { return f%d(f%[2]d(x)); }", i+1, i)
+	}
+	return text
+}
+
 var malformed = []struct {
 	name, text string
 	rule       diag.Rule
@@ -145,6 +152,7 @@ var malformed = []struct {
 	{"element out of range", "channel int a[2];\nkernel void k() { R(a[2]); }", diag.Reference, 2},
 	{"wrong arguments", "channel int a;\nkernel void k() { W(a); }", diag.Syntax, 2},
 	{"recursion", "int f(int x) {\nreturn f(x); } kernel void k() { f(1); }", diag.Syntax, 2},
+	{"helpers that multiply", "int f0(int x) { return x + 1; }" + helpers(40) + " kernel void k(int n) { f40(n); }", diag.Limit, 1},
 	{"stray break", "kernel void k() {\nbreak; }", diag.Syntax, 2},
 	{"missing label", "kernel void k() {\ngoto out; }", diag.Syntax, 2},
 	{"kernel twice", "kernel void k() {}\nkernel void k() {}", diag.Syntax, 2},
@@ -158,5 +166,29 @@ func TestMalformedSourcesGetALocatedFinding(t *testing.T) {
 				t.Errorf("got %v, want %s on line %d", f, c.rule, c.line)
 			}
 		})
+	}
+}
+
+func TestWhatACompilerAcceptsIsAccepted(t *testing.T) {
+	for _, text := range []string{
+		"kernel void k(global int *x, int pipe) { for (int channel = 0; channel < 2; channel++) x[channel] = pipe + channel\n; }",
+		"#define CHANNEL channel\nCHANNEL int x;\nchannel\nint y;\n#define GET(channel) R(channel)\nkernel void k() { GET(x); GET(y); }",
+		"#define true 1U\n#define NULL ((void *)0)\n#define INT_MAX 0x7fffffff\n#define M_PI 3.14",
+		"#define N 1\n#define N 2\n#define R(x) x",
+		"#if 0\nit's not \"code\n#endif\n#warning it's fine\n# 7 \"other.cl\"\n#pragma\n#\n",
+		"typedef unsigned int uint; typedef unsigned char uint8_t; typedef uint8_t byte; typedef uint8_t byte;;",
+		"struct node { global struct node *next; int v; }; kernel void k(global struct node *p) { while (p) p = p->next; }",
+		"float rtl(float); extern channel int a; kernel void k(global float *x) { *x = rtl(M_PI_F) + dot(vload4(0, x), (float4)(1.0f)) + 1e-3f + .5h; }",
+		"__attribute__((overloadable)) int f(int x) { return x; } __attribute__((overloadable)) float f(float x, float y) { return x; } kernel void k() { f(1); f(1, 2); }",
+		"kernel __attribute__((vec_type_hint(float4), work_group_size_hint(1, 1, 1))) void k(global int *x) { x[0] = vec_step(int4) + vec_step(x[1]); }",
+		"constant char name[] = \"a \\\" // b\"; constant float2 w[] = {(float2)(1, 0), {0, 1}}; kernel void k() { printf(\"%s channel x\\n\", name); }",
+		"kernel void k(global uchar16 *x) { uchar16 v = *x; v.sA = v.hi.lo.x; v.odd = convert_uchar8_sat(convert_int8(v.even) * 2); *x = shuffle(v, v); }",
+		"kernel void k(global int *x, local int *l) { event_t e = async_work_group_copy(l, x, 8, 0); wait_group_events(1, &e); __private int y; ; }",
+		"kernel void k(int n) { switch (n) { case 0: ; int x = 1; break; default: { } } for (;;) { break; } __attribute__((opencl_unroll_hint)) while (n--); }",
+		"int g = 3; static const int h = sizeof(int[3]); kernel void k() { int v[h]; g++; const int n = 4; local int w[n * 2]; }",
+	} {
+		if _, failure := loadFiles(map[string]string{"k.cl": shorthand + text}); failure != nil {
+			t.Errorf("%v for\n%s", failure, text)
+		}
 	}
 }

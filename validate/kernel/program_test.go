@@ -123,6 +123,7 @@ item make(int x) { item it = {.v = (int2)(x, 2), {7}}; return it; }
 		`switch (N) { case 6: x = 50; case 7: x += 2; case 8: x += 3; break; default: x = 90; }`: "5",
 		`x = N > 3 && (x = 4) > 0 ? x++ + 1 : twice(x);`:                                         "5",
 		`x = sizeof(item) + sizeof(float3) + sizeof table / sizeof table[0] + N;`:                "49",
+		"x = vec_step(int3) + N;\n#define Q 1\n#define Q 2\nx += Q;":                             "13",
 		`int u = 1, w = 2; int *p = N > 3 ? &u : &w; *p = 9; x = u + w;`:                         "11",
 	} {
 		for _, n := range []string{"7", "n"} {

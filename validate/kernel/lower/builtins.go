@@ -32,6 +32,11 @@ func (l *lowerer) builtin(e *syntax.Expr, args []value) value {
 			l.emit(ir.Instr{Op: ir.Fence})
 		}
 		return value{t: tVoid}
+	case name == "bspgen_vec_step" && len(args) == 1 && args[0].t.kind == pointer:
+		if t := args[0].t.elem; t.kind == vector {
+			return constantOf(tInt, t.size/t.elem.size)
+		}
+		return constantOf(tInt, 1)
 	case name == "printf":
 		l.Printfs = append(l.Printfs, e.Pos)
 		return constantOf(tInt, 0)

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	maxCode        = 1_000_000 // instructions in one kernel
-	maxEffort      = 4_000_000 // expressions and statements visited for one kernel
+	maxCode        = 500_000   // instructions in one kernel
+	maxEffort      = 2_000_000 // expressions and statements visited for one kernel
 	maxCells       = 1024      // a value with more is unknown as a whole
 	maxObjectCells = 1 << 16   // a variable with more is not followed
 )
@@ -51,7 +51,7 @@ func newLowerer(u *Unit, launch *Launch, origins *ir.Origins) *lowerer {
 
 func (l *lowerer) spend() {
 	if l.effort++; l.effort > maxEffort || len(l.Code) > maxCode {
-		panic(diag.Errorf(diag.Limit, l.at, "with its functions inlined, the kernel has more than 1,000,000 operations").
+		panic(diag.Errorf(diag.Limit, l.at, "with its functions inlined, the kernel has more than 500,000 operations").
 			WithFix("leave arithmetic that bears on no channel out of the validated source, with a macro in `defines`"))
 	}
 }

@@ -5,7 +5,6 @@
 package lower
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/bspgen/bspgen/internal/diag"
@@ -89,10 +88,10 @@ func Declare(file *syntax.File) (unit *Unit, failure *diag.Finding) {
 			l.global(d)
 		}
 	}
-	for changed := true; changed; {
+	for changed, depth := true, 0; changed && depth < maxCallDepth; depth++ {
 		changed = false
-		for _, name := range slices.Sorted(maps.Keys(u.functions)) {
-			if f := u.functions[name]; !f.talks && u.talks(f.Body) {
+		for _, d := range file.Decls {
+			if f := u.functions[d.Name]; d.Body != nil && !f.talks && u.talks(f.Body) {
 				f.talks, changed = true, true
 			}
 		}

@@ -17,12 +17,14 @@ const (
 	// enter opens every file that the parser sees, on a line of its own, so that inclusions can be counted.
 	enter    = "bspgen_enter"
 	lineMark = `"bspgen_line `
+	// absolute is put before a header's full name, which the parser would otherwise join to a folder.
+	absolute = "bspgen_root:"
 	// padding lies between a root and its files, so that a name with ".." still says which root it is under.
 	padding = "/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_/_"
 )
 
 // files gives the parser the user's files under made-up names such as "3/_/_/a.h", where 3 picks a
-// root folder. The names are the same on every system and hold no colon.
+// root folder. The names are the same on every system.
 type files struct {
 	roots  []source.Path
 	opened map[string]*file
@@ -43,6 +45,9 @@ func (f *files) root(folder source.Path) string {
 }
 
 func (f *files) resolve(name string) (source.Path, bool) {
+	if i := strings.LastIndex(name, absolute); i >= 0 {
+		return source.Disk(name[i+len(absolute):]), true
+	}
 	first, rest, _ := strings.Cut(name, "/")
 	index, err := strconv.Atoi(first)
 	if err != nil || index < 0 || index >= len(f.roots) {
@@ -51,9 +56,6 @@ func (f *files) resolve(name string) (source.Path, bool) {
 	up := len(padding) / 2
 	for ; up > 0 && strings.HasPrefix(rest, "_/"); up-- {
 		rest = rest[2:]
-	}
-	if absolute := source.Disk("/" + rest); up == 0 && strings.Contains(rest, "/") && !f.roots[index].Join(rest).IsFile() {
-		return absolute, true // the parser joins even an absolute name to the folder
 	}
 	return f.roots[index].Join(strings.Repeat("../", up) + rest), true
 }

@@ -113,7 +113,7 @@ func (r *reader) parse(in Input) *File {
 func defines(values map[string]string) string {
 	var text strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		fmt.Fprintf(&text, "#undef %s\n#define %s\n", strings.Split(name, "(")[0], strings.Join(strings.Fields(name+" "+values[name]), " "))
+		fmt.Fprintf(&text, "#undef %s\n#define %s\n", strings.Split(name, "(")[0], markKeywords([]byte(strings.Join(strings.Fields(name+" "+values[name]), " "))))
 	}
 	return text.String() + "\n"
 }

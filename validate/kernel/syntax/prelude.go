@@ -62,8 +62,9 @@ const predefined = `int __predefined_declarator;
 #define LONG_MAX 0x7fffffffffffffffL
 #define LONG_MIN (-0x7fffffffffffffffL-1)
 #define ULONG_MAX 0xffffffffffffffffUL
-#define channel __attribute((ocl_channel))
-#define pipe __attribute((ocl_pipe))
+#define vec_step(x) bspgen_vec_step((__typeof__(x) *)0)
+#define _CHANNL __attribute((ocl_channel))
+#define _PIP __attribute((ocl_pipe))
 typedef int bool, uchar, ushort, uint, ulong, half, size_t, ptrdiff_t, intptr_t, uintptr_t, event_t, sampler_t,
 image1d_t, image2d_t, image3d_t, cl_mem_fence_flags, atomic_int, atomic_uint, atomic_long, atomic_ulong, atomic_flag`
 

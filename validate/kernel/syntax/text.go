@@ -18,6 +18,7 @@ func plain(text string) []byte {
 	out := make([]byte, 0, len(text)+1)
 	var state rune // one of the above, or the open quote
 	kept := 0      // characters to pass as they are
+	opened := 0    // where the quote is
 	for i, c := range text {
 		rest := text[i:]
 		switch {
@@ -26,6 +27,12 @@ func plain(text string) []byte {
 		case strings.HasPrefix(rest, "\\\n"):
 			kept = 1
 		case c == '\n':
+			// A quote that is left open is prose, as under #if 0. In code, its stand-in is an error too.
+			for j := opened; state > blockComment && j < len(out); j++ {
+				if out[j] == '"' || out[j] == '\'' {
+					out[j] = '`'
+				}
+			}
 			if state != blockComment {
 				state = code
 			}
@@ -44,7 +51,7 @@ func plain(text string) []byte {
 		case strings.HasPrefix(rest, "/*"):
 			state, kept = blockComment, 1
 		case c == '"' || c == '\'':
-			state = c
+			state, opened = c, len(out)
 		}
 		switch {
 		case c > unicode.MaxASCII && unicode.IsSpace(c), c == '\x1a':
@@ -57,7 +64,7 @@ func plain(text string) []byte {
 	return append(out, '\n')
 }
 
-type patterns struct{ pragma, operator, stringified, attribute, short, line, template, include *regexp.Regexp }
+type patterns struct{ pragma, operator, stringified, attribute, short, keyword, absolute, line, template, include *regexp.Regexp }
 
 var pattern = sync.OnceValue(func() patterns {
 	return patterns{
@@ -65,6 +72,8 @@ var pattern = sync.OnceValue(func() patterns {
 		operator:    regexp.MustCompile(`_Pragma\s*\(\s*"\s*unroll\b([^"]*)"\s*\)`),
 		stringified: regexp.MustCompile(`_Pragma\s*\(\s*(?:#\s*(\w+)|\w+\s*\(\s*(unroll\b[^()]*)\))\s*\)`),
 		short:       regexp.MustCompile(`\b__attribute\b`),
+		keyword:     regexp.MustCompile(`\b(channel|pipe)(\s+[A-Za-z_]|\s*\\?$)`),
+		absolute:    regexp.MustCompile(`^(\s*#\s*include\s*")(/|[A-Za-z]:[/\\])`),
 		attribute:   regexp.MustCompile(`__attribute(__)?\s*\(\s*\(\s*(__)?(opencl_unroll_hint|xcl_pipeline_loop|xcl_loop_tripcount)`),
 		line:        regexp.MustCompile(`^\s*#\s*(line\b|\d|warning\b)[^/\\]*`),
 		template:    regexp.MustCompile(`\{%[-+ ]`),
@@ -80,6 +89,7 @@ func markHints(text []byte) []byte {
 	for line := range bytes.Lines(text) {
 		line = bytes.TrimSuffix(line, []byte("\n"))
 		if bytes.IndexByte(line, '#') >= 0 {
+			line = pattern().absolute.ReplaceAll(line, []byte("${1}"+absolute+"$2"))
 			if m := pattern().pragma.FindSubmatch(line); m != nil && !bytes.HasSuffix(line, []byte(`\`)) {
 				hint := HintII
 				if string(m[1]) == "unroll" {
@@ -89,6 +99,9 @@ func markHints(text []byte) []byte {
 			} else if m := pattern().line.FindIndex(line); m != nil {
 				line = append([]byte("#pragma bspgen_skip "), line[m[1]:]...)
 			}
+		}
+		if bytes.Contains(line, []byte("channel")) || bytes.Contains(line, []byte("pipe")) {
+			line = markKeywords(line)
 		}
 		if bytes.Contains(line, []byte("_Pragma")) {
 			line = pattern().operator.ReplaceAll(line, []byte("switch("+HintUnroll+"($1))"))
@@ -106,6 +119,19 @@ func markHints(text []byte) []byte {
 		out = append(append(out, line...), '\n')
 	}
 	return out
+}
+
+// markKeywords respells `channel` and `pipe` where a type follows. Elsewhere they are plain names.
+func markKeywords(line []byte) []byte {
+	line = bytes.Clone(line)
+	for _, m := range pattern().keyword.FindAllSubmatchIndex(line, -1) {
+		before, next := bytes.TrimSpace(line[:m[0]]), line[m[1]-1]
+		typeFollows := m[5] > m[4] && next != ' ' && next != '\t' && next != '\\'
+		if bytes.Count(before, []byte(`"`))%2 == 0 && (typeFollows || len(before) == 0 || bytes.HasPrefix(before, []byte("#"))) {
+			copy(line[m[2]:], map[byte]string{'c': "_CHANNL", 'p': "_PIP"}[line[m[2]]])
+		}
+	}
+	return line
 }
 
 // Limits that keep the parser's recursion shallow.

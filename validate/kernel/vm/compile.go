@@ -315,12 +315,13 @@ func (c *compiler) live(pc int) []run {
 func (c *compiler) loop(from ir.Loop, index []int) loop {
 	l := loop{pos: from.Pos, start: index[from.Start], end: index[from.End], shared: from.Shared && c.lanes > 1}
 	l.silent = !slices.ContainsFunc(c.code[l.start:l.end], func(in instr) bool { return in.op == ir.Channel })
-	written := map[slot]bool{}
+	written, seen := map[slot]bool{}, map[run]bool{}
 	for _, in := range c.code[l.start:l.end] {
 		for _, r := range in.writes {
-			for i := range r.count {
+			for i := int32(0); i < r.count && !seen[r]; i++ {
 				written[r.at(i)] = true
 			}
+			seen[r] = true
 		}
 	}
 	for _, r := range append(c.live(from.End), c.kept...) {
