@@ -107,7 +107,7 @@ func (h *hang) explainEffects(f *diag.Finding) {
 	for _, s := range h.stuck {
 		for _, use := range h.kernels[s.Kernel].Channels {
 			switch ch := h.channels[use.Channel]; {
-			case !ch.urgent() || ch.port.end.Limit != sim.Forever:
+			case s.Kind == sim.Polling || s.Kind == sim.Spinning || !ch.urgent() || ch.port.end.Limit != sim.Forever:
 			case use.Writes:
 				f.WithDetail("the FIFO of `%s` then runs dry, which is an effect of the hang", ch.name)
 			default:

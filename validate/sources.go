@@ -110,6 +110,7 @@ func (c *check) link(m *model) {
 	}
 	for i, k := range s.running {
 		k.program, k.New, k.reactive = programs[i], programs[i].New, programs[i].Reactive()
+		k.Endless = k.Endless || programs[i].Endless()
 		c.checkAnswersUsed(k)
 		c.checkGuards(k)
 	}

@@ -20,15 +20,7 @@ func (p *Program) Guards() []Guard {
 	if local == [3]int64{1, 1, 1} {
 		return nil
 	}
-	e := evaluator{writers: map[ir.Cell]*ir.Instr{}, local: local}
-	for pc := range p.code.Code {
-		if in := &p.code.Code[pc]; in.Dst != 0 {
-			if _, again := e.writers[in.Dst]; again {
-				in = nil
-			}
-			e.writers[p.code.Code[pc].Dst] = in
-		}
-	}
+	e := newEvaluator(p.code, local)
 	var guards []Guard
 	seen, reachable := map[diag.Pos]bool{}, p.code.Reachable()
 	for pc := range p.code.Code {
@@ -45,14 +37,6 @@ func (p *Program) Guards() []Guard {
 		}
 	}
 	return guards
-}
-
-// evaluator works out cells that are written once, for one work-item.
-type evaluator struct {
-	writers   map[ir.Cell]*ir.Instr
-	local, id [3]int64
-	values    map[ir.Cell]int64
-	usesGroup [3]bool
 }
 
 // comparisons returns the tests of order that a condition is made of.
@@ -72,9 +56,10 @@ func (e *evaluator) comparisons(x ir.Operand, depth int) []ir.Operand {
 // turn finds the global id along one dimension at which a test's outcome changes.
 func (e *evaluator) turn(test ir.Operand, dim int, size int64) (int64, bool) {
 	at := func(id int64) (int64, bool) {
-		e.id, e.values, e.usesGroup = [3]int64{}, map[ir.Cell]int64{}, [3]bool{}
+		e.id, e.values, e.usesGroup = &[3]int64{}, map[ir.Cell]ir.Operand{}, [3]bool{}
 		e.id[dim] = id
-		return e.value(test)
+		v := e.value(test, 0)
+		return v.V, v.Kind == ir.Const
 	}
 	first, ok := at(0)
 	if last, known := at(size - 1); !ok || !known || first == last || !e.usesGroup[dim] {
@@ -84,36 +69,4 @@ func (e *evaluator) turn(test ir.Operand, dim int, size int64) (int64, bool) {
 		v, _ := at(int64(id))
 		return v != first
 	})), true
-}
-
-func (e *evaluator) value(x ir.Operand) (int64, bool) {
-	if x.Kind != ir.Stored {
-		return x.V, x.Kind != ir.Unknown
-	}
-	cell := ir.Cell(x.V)
-	in := e.writers[cell]
-	if v, ok := e.values[cell]; ok || in == nil || in.Op > ir.Input {
-		return v, ok
-	}
-	switch dim := in.ID.Dim; in.ID.Kind {
-	case ir.LocalID:
-		return e.id[dim] % e.local[dim], true
-	case ir.GroupID:
-		e.usesGroup[dim] = true
-		return e.id[dim] / e.local[dim], true
-	}
-	e.writers[cell] = nil // in case it feeds itself
-	defer func() { e.writers[cell] = in }()
-	a, ok := e.value(in.A)
-	if !ok {
-		return 0, false
-	}
-	b, ok := e.value(in.B)
-	if !ok {
-		return 0, false
-	}
-	if a, ok = in.Eval(a, b); ok {
-		e.values[cell] = a
-	}
-	return a, ok
 }

@@ -17,6 +17,11 @@ func (p *Program) Successors(to []int, pc int) []int {
 
 // Reachable marks the instructions that can run.
 func (p *Program) Reachable() []bool {
+	return p.ReachableGiven(func(test Operand) Operand { return test })
+}
+
+// ReachableGiven is Reachable for a caller that knows more tests to be constant.
+func (p *Program) ReachableGiven(value func(test Operand) Operand) []bool {
 	seen := make([]bool, len(p.Code))
 	for work := []int{0}; len(work) > 0; {
 		pc := work[len(work)-1]
@@ -25,9 +30,9 @@ func (p *Program) Reachable() []bool {
 		}
 		seen[pc] = true
 		switch in := &p.Code[pc]; {
-		case in.Op != Branch || in.A.Kind != Const:
+		case in.Op != Branch || value(in.A).Kind != Const:
 			work = p.Successors(work, pc)
-		case in.A.V == 0:
+		case value(in.A).V == 0:
 			work = append(work, in.Target)
 		default:
 			work = append(work, pc+1)

@@ -205,7 +205,29 @@ func (l *lowerer) conversion(name string, v value) (value, bool) {
 		return value{}, false
 	case len(words) == 2:
 		return l.convert(v, t), true
+	case t.isInteger() && v.t.kind == number:
+		return l.rounded(t, v, words[2:]), true
 	default:
 		return l.mix(t, "the result of `"+name+"`", v), true
 	}
+}
+
+// rounded converts a number to an integer with modes such as "sat" and "rte".
+func (l *lowerer) rounded(t *ctype, v value, modes []string) value {
+	for _, mode := range modes {
+		if f, ok := map[string]ir.Function{"rte": ir.RoundEven, "rtp": ir.Ceil, "rtn": ir.Floor}[mode]; ok && v.t.scalar.Float {
+			v = scalarOf(v.t, l.fold(ir.Instr{Op: ir.Math, Function: f, Type: v.t.scalar, A: v.cells[0]}))
+		}
+	}
+	result := l.convert(v, t)
+	if modes[0] == "sat" {
+		// Doubles compare every integer type alike, and are exact near the ends of all but the widest.
+		least := int64(0)
+		if t.scalar.Signed {
+			least = -1 << (t.scalar.Bits - 1)
+		}
+		low, high, wide := constantOf(t, least), constantOf(t, ^least), l.convert(v, tDouble)
+		result = l.choose(l.test(l.binary("<", wide, low)), low, l.choose(l.test(l.binary(">", wide, high)), high, result))
+	}
+	return l.convert(result, t)
 }

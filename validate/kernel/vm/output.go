@@ -20,10 +20,14 @@ type item struct {
 
 func (it *item) waits() bool { return it.body == nil && it.op.Kind == sim.Wait }
 
+func resembles(x, y *item) bool {
+	return x.times == y.times && x.op.Cycles == y.op.Cycles && (x.op.Cycles != 0 || x.op.Site == y.op.Site && x.op.Channel == y.op.Channel && x.op.Value == y.op.Value)
+}
+
 func same(a, b []item) bool {
 	for i := len(a) - 1; i >= 0; i-- {
 		x, y := &a[i], &b[i]
-		if x.times != y.times || x.op.Cycles != y.op.Cycles || x.op != y.op && !x.waits() || len(x.body) != len(y.body) || !same(x.body, y.body) {
+		if !resembles(x, y) || len(x.body) != len(y.body) || !same(x.body, y.body) {
 			return false
 		}
 	}
@@ -73,6 +77,10 @@ func push(list []item, it item) []item {
 func fold(list []item) []item {
 	for k, n := 1, len(list); k <= maxFolded && k < n; k++ {
 		tail, before := list[n-k:], &list[n-k-1]
+		// Most tails end in the same wait, so the item before it tells them apart sooner.
+		if before.body == nil && k > 1 && (2*k > n || !resembles(&list[n-2], &list[n-2-k])) {
+			continue
+		}
 		if len(before.body) == k && same(before.body, tail) {
 			before.times = sum(before.times, 1)
 			return list[:n-k]
