@@ -149,7 +149,8 @@ func (l *loader) addLane(c *Channel, slot *Slot, name string, item *schema.Node,
 // matches reports whether one interface can serve both lanes.
 func (l SlotLane) matches(other SlotLane) bool {
 	sameChip := l.Slot == other.Slot && l.Data == other.Data
-	return l.Kind == other.Kind && l.Bits() == other.Bits() && l.Coding == other.Coding && (l.Kind != LTC2308 || sameChip)
+	return l.Kind == other.Kind && l.Bits() == other.Bits() && l.Coding == other.Coding &&
+		(l.DataClock == nil) == (other.DataClock == nil) && (l.Kind != LTC2308 || sameChip)
 }
 
 // claimOutputs checks that no other channel needs the lane's clock or serial pins for something else.

@@ -129,7 +129,7 @@ func (c *check) cure(m *model, channel int, owner *modelKernel) string {
 		return "put a FIFO on the channel"
 	}
 	exact := c.search(m, only(channel), func(system *sim.System) { forRounds(min(rounds(system), cureRounds))(system) })
-	s := exact.with(withMargin)
+	s := exact.safely()
 	now := deepest(ch.port.fifos).Depth
 	var advice []string
 	if s.with(depthOf(channel, 1<<maxDepthBits)).lasts() {

@@ -19,9 +19,26 @@ type search struct {
 	*check
 	model  *model
 	always []change
+	// margin makes a trial pass only if it also does with every synchroniser a stage longer.
+	margin bool
 }
 
-func (c *check) search(m *model, always ...change) search { return search{c, m, always} }
+func (c *check) search(m *model, always ...change) search {
+	return search{check: c, model: m, always: always}
+}
+
+func (s search) safely() search {
+	s.margin = true
+	return s
+}
+
+// all reports whether ok holds for the system at every kernel clock.
+func (s search) all(ok func(*sim.System) bool) bool {
+	return !slices.ContainsFunc(s.clocks, func(clock units.Frequency) bool {
+		system := s.system(clock)
+		return s.margin && !ok(changed(system, withMargin)) || !ok(system)
+	})
+}
 
 func (s search) with(more ...change) search {
 	s.always = slices.Concat(s.always, more)
@@ -38,14 +55,14 @@ func (s search) system(clock units.Frequency) *sim.System {
 
 // sound reports whether the workload runs with no fault and no hang.
 func (s search) sound() bool {
-	return !slices.ContainsFunc(s.clocks, func(clock units.Frequency) bool { return !s.decide(s.model, s.system(clock)).sound() })
+	return s.all(func(system *sim.System) bool { return s.decide(s.model, system).sound() })
 }
 
 // lasts reports whether it is sound and would stay so over more launches.
 func (s search) lasts() bool {
-	return !slices.ContainsFunc(s.clocks, func(clock units.Frequency) bool {
-		r := s.decide(s.model, s.system(clock))
-		return !r.sound() || s.fifoBacklog(s.model, r, false) != nil
+	return s.all(func(system *sim.System) bool {
+		r := s.decide(s.model, system)
+		return r.sound() && s.fifoBacklog(s.model, r, false) == nil
 	})
 }
 

@@ -35,7 +35,7 @@ func SafeDepths(ctx context.Context, target Target, ids []string) (map[string]in
 	}
 	owners := m.owners()
 	// Each is sized with those after it deep and those before it final, so the last run confirms them all.
-	s := c.search(m, withMargin, deepen(channels))
+	s := c.search(m, deepen(channels)).safely()
 	for _, i := range channels {
 		depth := int64(waitingDepth)
 		if owners[i] != nil {
@@ -140,7 +140,7 @@ func bound[T any](s search, find func(search) (T, bool)) *report.Bound[T] {
 	if !found {
 		return nil
 	}
-	safe, found := find(s.with(withMargin))
+	safe, found := find(s.safely())
 	if !found {
 		return nil
 	}
@@ -157,8 +157,8 @@ func (s search) sizeFIFO(channel int, links []int) report.FIFOSize {
 	if ch.urgent() {
 		size.Pause = bound(s, func(s search) (report.Seconds, bool) { return s.longestGap(channel) })
 	}
-	if !s.with(withMargin, depthOf(channel, 1<<maxDepthBits)).lasts() || s.outrunsKernel(ch, s.model.idle) {
-		if size.Prefill = s.with(withMargin).leastPrefill(channel); size.Prefill == 0 {
+	if !s.safely().with(depthOf(channel, 1<<maxDepthBits)).lasts() || s.outrunsKernel(ch, s.model.idle) {
+		if size.Prefill = s.safely().leastPrefill(channel); size.Prefill == 0 {
 			size.Why = tooSlow
 			return size
 		}
@@ -176,6 +176,9 @@ func (s search) sizeFIFO(channel int, links []int) report.FIFOSize {
 func (s search) longestGap(channel int) (report.Seconds, bool) {
 	system := s.system(s.clocks[0])
 	if !slices.ContainsFunc(system.Kernels, relaunched) {
+		if s.margin {
+			withMargin(system)
+		}
 		port := *s.model.channels[channel].port
 		port.fifos = slices.Clone(system.Channels[channel].Port.FIFOs)
 		if port.direction == sim.In {
@@ -193,7 +196,8 @@ func (s search) lowestClock() (units.Frequency, bool) {
 	steps := least(int64(units.GHz/clockStep)-1, func(steps int64) bool {
 		at := *s.check
 		at.clocks = []units.Frequency{units.Frequency(steps+1) * clockStep}
-		trial := search{&at, s.model, s.always}
+		trial := s
+		trial.check = &at
 		return !slices.ContainsFunc(s.model.channels, func(ch *modelChannel) bool { return at.outrunsKernel(ch, s.model.idle) }) && trial.lasts()
 	})
 	return units.Frequency(steps+1) * clockStep, steps >= 0

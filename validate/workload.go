@@ -76,6 +76,17 @@ func (w *Workload) checkKernel(k Launch, findings *diag.List) {
 		findings.Errorf(diag.Schema, k.At(), "the traffic pattern `%s` needs the key `block`", k.Name()).
 			WithFix("add `block`: the beats that it moves on each channel in a launch")
 	case k.IsPattern():
+		ids := slices.Concat(k.Get("reads").Items(), k.Get("writes").Items())
+		seen := map[string]bool{}
+		for _, id := range ids {
+			if seen[id.Text()] {
+				findings.Errorf(diag.Schema, id.At(), "`%s` names `%s` twice", k.Name(), id.Text()).WithFix("list each channel once")
+			}
+			seen[id.Text()] = true
+		}
+		if len(ids) == 0 {
+			findings.Errorf(diag.Schema, k.At(), "the traffic pattern `%s` names no channel", k.Name()).WithFix("list one under `reads` or `writes`")
+		}
 		for _, e := range k.Entries() {
 			if !slices.Contains([]string{"name", "reads", "writes", "block", "queue", "ii", "launches", "gap", "stall"}, e.Key) {
 				findings.Errorf(diag.Schema, e.At, "`%s` is for a kernel in `sources`, but `%s` is a traffic pattern", e.Key, k.Name()).

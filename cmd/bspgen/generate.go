@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -12,8 +13,6 @@ import (
 	"github.com/bspgen/bspgen/internal/source"
 	"github.com/bspgen/bspgen/validate/report"
 )
-
-const nothingWritten = "nothing was written"
 
 func newGenerate() *cobra.Command {
 	cmd := &cobra.Command{
@@ -40,70 +39,75 @@ func addOutputFlags(cmd *cobra.Command) {
 	cobra.CheckErr(errors.Join(cmd.MarkFlagRequired("output"), cmd.MarkFlagDirname("output")))
 }
 
-// build generates and validates the board that a command names.
-func build(cmd *cobra.Command, argument string) (*settings, *bspgen.Build, error) {
+// boardForOutput loads the settings and finds the board file of a command that writes a folder.
+func boardForOutput(cmd *cobra.Command, argument string) (*settings, source.Path, error) {
 	s, err := loadSettings(cmd)
 	if err != nil {
-		return nil, nil, err
+		return nil, source.Path{}, err
 	}
 	file, err := s.subject(argument)
 	switch dir := flagText(cmd, "output"); {
 	case err != nil:
-		return nil, nil, err
 	case !bspgen.IsBoardFile(file):
-		return nil, nil, fmt.Errorf("%s is not a board file; `bspgen import` makes one of a BSP", argument)
+		err = fmt.Errorf("%s is not a board file; `bspgen import` makes one of a BSP", argument)
 	case dir == "" || source.Disk(dir).IsFile():
-		return nil, nil, fmt.Errorf("--output must name a folder, not %q", dir)
+		err = fmt.Errorf("--output must name a folder, not %q", dir)
 	}
-	defer s.showProgress()()
-	b, err := bspgen.BuildFile(cmd.Context(), file, s.Options)
-	return s, b, err
+	return s, file, err
 }
 
 func runGenerate(cmd *cobra.Command, args []string) error {
-	s, b, err := build(cmd, args[0])
+	s, file, err := boardForOutput(cmd, args[0])
 	if err != nil {
 		return err
 	}
+	erase := s.showProgress()
+	b, err := bspgen.BuildFile(cmd.Context(), file, s.Options)
+	if erase(); err != nil {
+		return err
+	}
 	if !b.Sound() {
-		return s.printOutcome(cmd, b.Report, nothingWritten)
+		return s.printRefusal(cmd, b.Report)
 	}
 	update := b.Variant.PlanUpdate(flagText(cmd, "output"))
 	if check, _ := cmd.Flags().GetBool("check"); check {
 		b.Report.Findings.Add(update.Check()...)
 		return s.print(cmd, b.Report)
 	}
-	return s.write(cmd, b.Report, update)
+	outcome, err := s.write(cmd, b.Report, update)
+	if err != nil {
+		return err
+	}
+	defer s.printOutcome(cmd, outcome)
+	return s.print(cmd, b.Report)
 }
 
-// write applies an update unless it would lose something, and prints the report.
-func (s *settings) write(cmd *cobra.Command, b *report.Board, update *bspgen.Update) error {
+// write applies an update and words the outcome. If something would be lost, it prints the report instead.
+func (s *settings) write(cmd *cobra.Command, b *report.Board, update *bspgen.Update) (string, error) {
 	refusals := update.Blocked
 	if force, _ := cmd.Flags().GetBool("force"); !force {
 		refusals.Add(update.Conflicts...)
 	}
 	if b.Findings.Add(refusals...); refusals.Has(diag.Error) {
-		return s.printOutcome(cmd, b, nothingWritten)
-	}
-	if err := update.Apply(); err != nil {
-		return err
+		return "", s.printRefusal(cmd, b)
 	}
 	if len(update.Write)+len(update.Remove) == 0 {
-		return s.printOutcome(cmd, b, flagText(cmd, "output")+" is up to date")
+		return flagText(cmd, "output") + " is up to date", nil
 	}
-	return s.printOutcome(cmd, b, "wrote "+flagText(cmd, "output"))
+	return "wrote " + flagText(cmd, "output"), update.Apply()
 }
 
-// printOutcome prints the report, and then what became of the files where it cannot spoil the format.
-func (s *settings) printOutcome(cmd *cobra.Command, b *report.Board, outcome string) error {
-	err := s.print(cmd, b)
+// printRefusal prints the report of a command that wrote nothing, and fails whatever the rule levels say.
+func (s *settings) printRefusal(cmd *cobra.Command, b *report.Board) error {
+	defer s.printOutcome(cmd, "nothing was written")
+	return cmp.Or(s.print(cmd, b), errFindings)
+}
+
+// printOutcome says what became of the files, where that cannot spoil the report's format.
+func (s *settings) printOutcome(cmd *cobra.Command, outcome string) {
 	out := cmd.OutOrStdout()
 	if s.format != report.Text {
 		out = cmd.ErrOrStderr()
 	}
 	fmt.Fprintln(out, quote.Line(outcome))
-	if err == nil && outcome == nothingWritten {
-		return errFindings // whatever the rule levels say
-	}
-	return err
 }

@@ -72,6 +72,7 @@ func newRoot() *cobra.Command {
 		newSize(),
 		newImport(),
 		newDiff(),
+		newTestbench(),
 	)
 	return root
 }

@@ -53,10 +53,7 @@ type process struct {
 func newProcess(k *Kernel, index int, clock units.Frequency) *process {
 	p := &process{Kernel: k, index: index, program: k.New(), gap: k.Gap.Cycles(clock)}
 	p.wake, p.next = Forever, p
-	if k.Stall.For > 0 {
-		p.stallFor = k.Stall.For.Cycles(clock)
-		p.stallEvery = max(k.Stall.Every.Cycles(clock), p.stallFor+1)
-	}
+	p.stallFor, p.stallEvery = k.Stall.Cycles(clock)
 	return p
 }
 

@@ -57,6 +57,15 @@ type Use struct {
 // stall then adds to the host's gap.
 type Stall struct{ For, Every units.Duration }
 
+// Cycles gives the stall in whole kernel cycles, or two zeros if there is none.
+func (s Stall) Cycles(clock units.Frequency) (length, every int64) {
+	if s.For == 0 {
+		return 0, 0
+	}
+	length = s.For.Cycles(clock)
+	return length, max(s.Every.Cycles(clock), length+1)
+}
+
 // Direction is the way in which beats flow, seen from the kernel.
 type Direction uint8
 
