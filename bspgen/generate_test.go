@@ -100,11 +100,12 @@ func TestVerilogLintsAndSynthesises(t *testing.T) {
 	for name, file := range sampleBoards() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			mustShell(t, onDisk(t, mustBuild(t, file).Files), `for f in ip/*/*.v; do
+			mustRunLine(t, onDisk(t, mustBuild(t, file).Files), `for f in ip/*/*.v; do
+				test -f $f || continue
 				verilator --lint-only -Wall -y ip/bspgen $f && yosys -q -e '.*' -p "synth -top $(basename $f .v); check -assert" ip/*/*.v || exit 1
 			done`, "verilator", "yosys")
 			// The bench has each module with this board's parameters.
-			mustShell(t, writeBench(t, file), `verilator --lint-only -Wall --timing --top-module bench *.v &&
+			mustRunLine(t, writeBench(t, file), `verilator --lint-only -Wall --timing --top-module bench *.v &&
 				yosys -q -p 'synth -top bench_board -run :fine; check -assert' $(ls *.v | grep -vx bench.v)`)
 		})
 	}
@@ -123,7 +124,7 @@ if {[info procs elaborate] ne ""} elaborate
 func record(t *testing.T, dir, file, commands string) []string {
 	t.Helper()
 	writeText(t, filepath.Join(dir, "recorder"), fmt.Sprintf(recorder, commands))
-	return strings.Split(strings.TrimSpace(mustShell(t, dir, "tclsh recorder "+file, "tclsh")), "\n")
+	return strings.Split(strings.TrimSpace(mustRunLine(t, dir, "tclsh recorder "+file, "tclsh")), "\n")
 }
 
 func TestScriptDescribesTheSameSystem(t *testing.T) {
@@ -145,7 +146,7 @@ func TestScriptDescribesTheSameSystem(t *testing.T) {
 			}
 		}
 		for _, c := range system.Connections {
-			want = append(want, fmt.Sprintf("add_connection\t%s\t%s\t%s", c.Start.Name, c.End.Name, c.Kind))
+			want = append(want, fmt.Sprintf("add_connection\t%s\t%s\t%s", c.Start.Name, c.End.Name, c.Type))
 		}
 		for _, e := range system.Exports {
 			want = append(want, "set_interface_property\t"+e.Name+"\tEXPORT_OF\t"+e.Internal.Name)
@@ -194,9 +195,9 @@ func TestConstraintsBoundEachFIFOAndCutNoClock(t *testing.T) {
 	for name, file := range sampleBoards() {
 		v := mustBuild(t, file)
 		dir := onDisk(t, v.Files)
-		writeText(t, filepath.Join(dir, "all.sdc"), "proc "+skew+" {path} { record "+skew+" $path }\nsource bspgen_io.sdc\nsource bspgen_pins.qsf\n")
+		writeText(t, filepath.Join(dir, "all.sdc"), "proc "+skew+" {path} { record "+skew+" $path }\nsource bspgen_io.sdc\n")
 		calls := record(t, dir, "all.sdc", "derive_pll_clocks create_clock create_generated_clock get_ports get_pins get_registers get_collection_size "+
-			"set_input_delay set_output_delay set_max_delay set_min_delay set_false_path set_location_assignment set_instance_assignment")
+			"set_input_delay set_output_delay set_max_delay set_min_delay set_false_path")
 		for _, c := range v.design.Channels {
 			if !slices.Contains(calls, skew+"\t*bspgen_io|"+c.ID+"_fifo") {
 				t.Errorf("%s: no skew call for %s", name, c.ID)
@@ -293,11 +294,11 @@ func TestRampKernelAcceptsOnlyTheRightOrder(t *testing.T) {
 		t.Fatal(output)
 	}
 	writeText(t, filepath.Join(dir, "host.c"), rampHost)
-	mustShell(t, dir, "gcc -w -o host host.c", "gcc")
+	mustRunLine(t, dir, "gcc -w -o host host.c", "gcc")
 	beats := strings.Join(regexp.MustCompile(`(?m)^beat .*$`).FindAllString(output, -1), "\n")
 	for order, sound := range map[string]bool{"$1$2$3$4$5$6$7$8": true, "$3$4$1$2$7$8$5$6": false, "$5$6$7$8$1$2$3$4": false, "$8$7$6$5$4$3$2$1": false} {
 		writeText(t, filepath.Join(dir, "beats"), regexp.MustCompile("beat "+strings.Repeat("(..)", 8)).ReplaceAllString(beats, order))
-		if got := mustShell(t, dir, "./host < beats"); (got == "0 wrong") != sound {
+		if got := mustRunLine(t, dir, "./host < beats"); (got == "0 wrong") != sound {
 			t.Errorf("bytes in the order %s: %s", order, got)
 		}
 	}

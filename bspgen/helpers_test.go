@@ -90,8 +90,8 @@ func replaceIn(t testing.TB, path, old, replacement string) {
 	writeText(t, path, strings.Replace(text, old, replacement, 1))
 }
 
-// shell runs a command line in a folder, after checking that the programs it needs are there.
-func shell(t testing.TB, dir, line string, programs ...string) (string, error) {
+// runLine runs a command line in a folder, after checking that the programs it needs are there.
+func runLine(t testing.TB, dir, line string, programs ...string) (string, error) {
 	t.Helper()
 	for _, name := range programs {
 		testenv.Program(t, name)
@@ -102,9 +102,9 @@ func shell(t testing.TB, dir, line string, programs ...string) (string, error) {
 	return string(output), err
 }
 
-func mustShell(t testing.TB, dir, line string, programs ...string) string {
+func mustRunLine(t testing.TB, dir, line string, programs ...string) string {
 	t.Helper()
-	output, err := shell(t, dir, line, programs...)
+	output, err := runLine(t, dir, line, programs...)
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", line, err, output)
 	}

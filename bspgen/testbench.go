@@ -96,6 +96,9 @@ func (b *bench) build() *diag.Finding {
 			open := "1'b0"
 			if k, used := owners[i]; used {
 				open = fmt.Sprintf("running && !finished%d", k)
+				if cutOff := b.Result.Kernels[k].CutOff; cutOff > 0 {
+					open += fmt.Sprintf(" && edges < 64'd%d", cutOff)
+				}
 			} else {
 				b.line("assign %s = 1'b0;", kernelWire(ch, "offer"))
 			}

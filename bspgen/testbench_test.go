@@ -29,9 +29,9 @@ func runBench(t *testing.T, dir, simulator string) (string, error) {
 	t.Helper()
 	command := regexp.MustCompile(`(?m)^` + simulator + ` .*$`).FindString(readText(t, dir, readmeFile))
 	if simulator == "verilator" {
-		return shell(t, dir, command, simulator, "make", "g++")
+		return runLine(t, dir, command, simulator, "make", "g++")
 	}
-	return shell(t, dir, command, simulator)
+	return runLine(t, dir, command, simulator)
 }
 
 // compareWithBench holds a bench's printed counts against the report's first run.
@@ -179,7 +179,7 @@ func TestStandInFIFOMatchesVendorTraces(t *testing.T) {
 		writeText(t, filepath.Join(dir, "rows.csv"), parts[2])
 		writeText(t, filepath.Join(dir, "replay.v"), fmt.Sprintf(traceBench, set[1], set[2], set[3]))
 		want := fmt.Sprintf("%d rows, 0 wrong\n", strings.Count(parts[2], "\n"))
-		if got := mustShell(t, dir, "iverilog -o replay.vvp *.v && vvp -n replay.vvp", "iverilog"); got != want {
+		if got := mustRunLine(t, dir, "iverilog -o replay.vvp *.v && vvp -n replay.vvp", "iverilog"); got != want {
 			t.Errorf("%s: got %q, want %q", filepath.Base(trace), got, want)
 		}
 	}

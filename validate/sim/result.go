@@ -83,6 +83,8 @@ type ProbedEdge struct {
 // KernelResult is how far a kernel came.
 type KernelResult struct {
 	Launches int64 // launches that ended
+	// CutOff is the edge at which the counts of its network stop, or 0 if that network finished.
+	CutOff int64
 }
 
 // Hang describes the state in which a run stuck. The counts of the Result are those at Edge,

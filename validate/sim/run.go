@@ -49,7 +49,7 @@ func (r *Result) add(e *engine, outcome Outcome) {
 		r.Channels[c.index] = c.finish(end, e.Interval != 0)
 	}
 	for _, p := range e.procs {
-		r.Kernels[p.index].Launches = p.launches
+		r.Kernels[p.index] = KernelResult{Launches: p.launches, CutOff: end * flag(outcome != Finished)}
 	}
 }
 
