@@ -53,6 +53,8 @@ func (e *engine) run() Outcome {
 			return e.endless()
 		case !e.Stepwise:
 			e.leaper.leap(e)
+		case len(e.procs) == 1 && !e.StopAtFault:
+			e.solo(e.procs[0])
 		}
 	}
 }
