@@ -2,17 +2,12 @@ package validate
 
 import (
 	"fmt"
-	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/bspgen/bspgen/internal/diag"
 	"github.com/bspgen/bspgen/internal/units"
 	"github.com/bspgen/bspgen/validate/sim"
 )
-
-// cureRounds is the most rounds of the host's loop over which a cure is tried.
-const cureRounds = 1000
 
 // checkFIFOFaults reports each board channel that loses or misses beats, at its worst kernel clock.
 func (c *check) checkFIFOFaults(m *model, runs []*run) {
@@ -120,71 +115,4 @@ func (c *check) describePause(m *model, channel int, owner *modelKernel) string 
 		text += fmt.Sprintf("; `%s` stalls for %s", owner.Name, owner.Stall.For)
 	}
 	return text
-}
-
-// cure looks for a depth, or a prefill and a depth, with which the channel is sound, and words it.
-func (c *check) cure(m *model, channel int, owner *modelKernel) string {
-	ch := m.channels[channel]
-	if len(ch.port.fifos) == 0 {
-		return "put a FIFO on the channel"
-	}
-	exact := c.search(m, only(channel), func(system *sim.System) { forRounds(min(rounds(system), cureRounds))(system) })
-	s := exact.safely()
-	now := deepest(ch.port.fifos).Depth
-	var advice []string
-	if s.with(depthOf(channel, 1<<maxDepthBits)).lasts() {
-		if !c.outrunsKernel(ch, m.idle) {
-			advice = append(advice, c.depthAdvice(s.leastDepth(channel, bits.Len64(uint64(now))), ch.width))
-		}
-	} else if prefill := s.leastPrefill(channel); prefill > 0 {
-		text := fmt.Sprintf("prefill %d", prefill)
-		if depth := s.with(prefillOf(channel, prefill)).leastDepth(channel, bits.Len64(uint64(now))-1); depth > now {
-			text += " and " + c.depthAdvice(depth, ch.width)
-		}
-		return text + ", so that the DAC starts with beats in hand"
-	}
-	if pause := c.board.Channels[channel].Pause; len(advice) > 0 && pause != nil && *pause > 0 && relaunched(owner.Kernel) && owner.Gap > units.Duration(*pause) &&
-		exact.with(gapOf(units.Duration(*pause))).lasts() {
-		advice = append(advice, fmt.Sprintf("keep the pause under %s", pause))
-	}
-	if len(advice) == 0 {
-		return tooSlow + "; widen the channel, use longer blocks, or shorten `gap`, `stall` or `ii`"
-	}
-	return strings.Join(advice, ", or ")
-}
-
-func (c *check) depthAdvice(depth int64, width int) string {
-	if c.Facts.KnowsCarrier() && c.Facts.RAM.Kind.BlocksFor(depth, int64(width)) > c.Facts.RAM.Blocks-c.Facts.RAM.Shell {
-		return fmt.Sprintf("depth %d, which is more RAM than the device has", depth)
-	}
-	return fmt.Sprintf("depth %d", depth)
-}
-
-// leastPrefill is a round number of beats with which a DAC behind a deep FIFO is never starved, or 0.
-func (s search) leastPrefill(channel int) int64 {
-	const step = 64
-	if port := s.model.channels[channel].port; !port.converter || port.direction != sim.Out {
-		return 0
-	}
-	deep := s.with(depthOf(channel, 1<<maxDepthBits))
-	steps := least(1<<(maxDepthBits-4)/step, func(n int64) bool { return deep.with(prefillOf(channel, n*step)).lasts() })
-	return max(steps, 0) * step
-}
-
-func prefillOf(channel int, beats int64) change {
-	return func(system *sim.System) {
-		end := &system.Channels[channel].Port.End
-		end.Delay = units.MulDiv(beats, end.Edges, end.Beats)
-	}
-}
-
-// gapOf sets the gap of every relaunched kernel.
-func gapOf(gap units.Duration) change {
-	return func(system *sim.System) {
-		for i, k := range system.Kernels {
-			if relaunched(k) {
-				system.Kernels[i].Gap = gap
-			}
-		}
-	}
 }
