@@ -192,3 +192,13 @@ func TestWhatACompilerAcceptsIsAccepted(t *testing.T) {
 		}
 	}
 }
+
+func TestThousandsOfGeneratedChannels(t *testing.T) {
+	var text strings.Builder
+	for i := range 10_000 {
+		fmt.Fprintf(&text, "channel int x%d __attribute__((depth(%[1]d)));\n", i)
+	}
+	if s := load(t, text.String()); s.Channels[len(s.Channels)-1].Depth != 9999 {
+		t.Errorf("the last channel is %+v", s.Channels[len(s.Channels)-1])
+	}
+}

@@ -90,8 +90,8 @@ const apIntHeader = "ihc_apint.h"
 func apIntTypes() string {
 	var text strings.Builder
 	for bits := 1; bits <= 64; bits++ {
-		fmt.Fprintf(&text, "typedef int int%[1]d_t __attribute__((ap_int(%[1]d)));\n", bits)
-		fmt.Fprintf(&text, "typedef uint uint%[1]d_t __attribute__((ap_int(%[1]d)));\n", bits)
+		fmt.Fprintf(&text, "typedef int int%[1]d_t __attribute((ap_int(%[1]d)));\n", bits)
+		fmt.Fprintf(&text, "typedef uint uint%[1]d_t __attribute((ap_int(%[1]d)));\n", bits)
 	}
 	return text.String()
 }

@@ -64,7 +64,7 @@ func plain(text string) []byte {
 	return append(out, '\n')
 }
 
-type patterns struct{ pragma, operator, stringified, attribute, short, keyword, absolute, line, template, include *regexp.Regexp }
+type patterns struct{ pragma, operator, stringified, attribute, short, single, keyword, absolute, line, template, include *regexp.Regexp }
 
 var pattern = sync.OnceValue(func() patterns {
 	return patterns{
@@ -72,6 +72,7 @@ var pattern = sync.OnceValue(func() patterns {
 		operator:    regexp.MustCompile(`_Pragma\s*\(\s*"\s*unroll\b([^"]*)"\s*\)`),
 		stringified: regexp.MustCompile(`_Pragma\s*\(\s*(?:#\s*(\w+)|\w+\s*\(\s*(unroll\b[^()]*)\))\s*\)`),
 		short:       regexp.MustCompile(`\b__attribute\b`),
+		single:      regexp.MustCompile(`(?:__attribute__|__ATTRIBUTE)(\s*\(\(\s*(?:depth|io|packed|aligned|register|ap_int|max_global_work_dim|autorun)\s*(?:\([^()]*\))?\s*\)\))`),
 		keyword:     regexp.MustCompile(`\b(channel|pipe)(\s+[A-Za-z_]|\s*\\?$)`),
 		absolute:    regexp.MustCompile(`^(\s*#\s*include\s*")(/|[A-Za-z]:[/\\])`),
 		attribute:   regexp.MustCompile(`__attribute(__)?\s*\(\s*\(\s*(__)?(opencl_unroll_hint|xcl_pipeline_loop|xcl_loop_tripcount)`),
@@ -114,7 +115,11 @@ func markHints(text []byte) []byte {
 			})
 		}
 		if bytes.Contains(line, []byte("__attribute")) {
-			line = pattern().short.ReplaceAll(line, []byte("__ATTRIBUTE")) // see workarounds
+			// See workarounds. Splitting is slow, so the common lists of one attribute go round it.
+			line = pattern().short.ReplaceAll(line, []byte("__ATTRIBUTE"))
+			for _, m := range pattern().single.FindAllSubmatchIndex(line, -1) {
+				copy(line[m[0]:m[2]], "__attribute  ")
+			}
 		}
 		out = append(append(out, line...), '\n')
 	}
