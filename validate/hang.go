@@ -6,6 +6,7 @@ import (
 
 	"github.com/bspgen/bspgen/internal/diag"
 	"github.com/bspgen/bspgen/internal/units"
+	"github.com/bspgen/bspgen/validate/kernel"
 	"github.com/bspgen/bspgen/validate/report"
 	"github.com/bspgen/bspgen/validate/sim"
 )
@@ -80,7 +81,13 @@ func (h *hang) at(s sim.Stuck) diag.Pos {
 	case s.Kind == sim.Spinning:
 		return k.program.EndlessLoop()
 	default:
-		return k.program.Pos(s.Op.Site)
+		var turns kernel.Turns
+		for _, entry := range h.sources.running {
+			if entry.modelKernel == k.modelKernel {
+				turns = append(turns, entry.program)
+			}
+		}
+		return turns.Pos(s.Op.Site)
 	}
 }
 

@@ -85,8 +85,8 @@ func (c *check) hangsSwapped(m *model, sound *sim.System, swapped int, pair kern
 		return false
 	}
 	system := clone(sound)
-	for i, k := range m.sources.running {
-		system.Kernels[slices.Index(m.kernels, k.modelKernel)].New = programs[i].New
+	for k, turns := range m.sources.turns(programs) {
+		system.Kernels[slices.Index(m.kernels, k)].New = turns.New
 	}
 	return c.try(system, sim.Options{Budget: swapWork}).hung()
 }

@@ -20,9 +20,11 @@ type sources struct {
 	running []*sourceKernel
 }
 
-// sourceKernel is a kernel of the model that has source code.
+// sourceKernel is an entry of the workload, or a copy of an autorun kernel. The entries of one
+// kernel with channels share its modelKernel.
 type sourceKernel struct {
 	*modelKernel
+	entry   Launch
 	start   kernel.Launch
 	program *kernel.Program // nil if errors kept it from being made
 }
@@ -109,12 +111,24 @@ func (c *check) link(m *model) {
 		return
 	}
 	for i, k := range s.running {
-		k.program, k.New, k.reactive = programs[i], programs[i].New, programs[i].Reactive()
+		k.program, k.reactive = programs[i], k.reactive || programs[i].Reactive()
 		k.Endless = k.Endless || programs[i].Endless()
 		c.checkAnswersUsed(k)
 		c.checkGuards(k)
 	}
+	for k, turns := range s.turns(programs) {
+		k.New = turns.New
+	}
 	c.assume("a kernel from source takes ii cycles for each loop iteration, and none for other code")
+}
+
+// turns sorts programs, which are in the order of running, by their kernel in the model.
+func (s *sources) turns(programs []*kernel.Program) map[*modelKernel]kernel.Turns {
+	turns := map[*modelKernel]kernel.Turns{}
+	for i, k := range s.running {
+		turns[k.modelKernel] = append(turns[k.modelKernel], programs[i])
+	}
+	return turns
 }
 
 func (s *sources) launches() []kernel.Launch {

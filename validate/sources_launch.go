@@ -32,9 +32,10 @@ func (c *check) addLaunches(m *model) {
 			if len(names) > 0 {
 				f.Fix = diag.Suggest(launch.Name(), names)
 			}
-		case again && (len(k.Calls()) > 0 || k.Autorun.Given()):
-			c.findings.Errorf(diag.Schema, at, "`%s` is listed twice, but a kernel with channels can have only one entry", k.Name).
-				WithRelated(first.At(), "the first entry").WithFix("use `launches`, and validate each set of arguments in a workload of its own")
+		case again && (k.Autorun.Given() || len(k.Calls()) > 0 && !c.takeTurns(first, launch)):
+			c.findings.Errorf(diag.Schema, at, "`%s` is listed again, but the entries of a kernel with channels can only take turns", k.Name).
+				WithRelated(first.At(), "the entry before").
+				WithFix("give its entries the same `launches`, `gap` and `stall`, and one queue that no other kernel uses")
 		default:
 			listed[k] = launch
 			c.addKernel(m, k, launch)
@@ -45,6 +46,13 @@ func (c *check) addLaunches(m *model) {
 			c.addKernel(m, k, Launch{})
 		}
 	}
+}
+
+// takeTurns reports whether two entries of a kernel amount to one that is launched more often.
+func (c *check) takeTurns(first, second Launch) bool {
+	a, b := first.Host(), second.Host()
+	return a.Launches == b.Launches && a.Gap == b.Gap && a.Stall == b.Stall && a.Queue == b.Queue &&
+		!slices.ContainsFunc(c.Workload.Kernels(), func(k Launch) bool { return a.Queue != "" && k.Get("queue").Text() == a.Queue && k.Name() != a.Name })
 }
 
 func (c *check) addKernel(m *model, k *kernel.Kernel, launch Launch) {
@@ -67,8 +75,15 @@ func (c *check) addKernel(m *model, k *kernel.Kernel, launch Launch) {
 			}
 		}
 		start.Copy = unit
-		added := &sourceKernel{modelKernel: &modelKernel{Kernel: host, launch: launch, at: at, usesMemory: k.UsesMemory}, start: start}
-		m.kernels, m.sources.running = append(m.kernels, added.modelKernel), append(m.sources.running, added)
+		added := &sourceKernel{modelKernel: &modelKernel{Kernel: host, launch: launch, at: at, usesMemory: k.UsesMemory}, entry: launch, start: start}
+		if i := slices.IndexFunc(m.sources.running, func(k *sourceKernel) bool { return k.start.Copy == unit }); i >= 0 && len(unit.Calls) > 0 {
+			if added.modelKernel = m.sources.running[i].modelKernel; host.Launches != sim.Forever {
+				added.Launches += host.Launches
+			}
+		} else {
+			m.kernels = append(m.kernels, added.modelKernel)
+		}
+		m.sources.running = append(m.sources.running, added)
 	}
 }
 
@@ -169,8 +184,8 @@ func answers(n *schema.Node) (list []kernel.Answer) {
 // checkAnswersUsed finds an answer for a line that has no test, as after an edit of the source.
 func (c *check) checkAnswersUsed(k *sourceKernel) {
 	for key, what := range map[string]string{"branches": "test", "trips": "loop"} {
-		entries := k.launch.Get(key).Entries()
-		for i, answer := range answers(k.launch.Get(key)) {
+		entries := k.entry.Get(key).Entries()
+		for i, answer := range answers(k.entry.Get(key)) {
 			if len(k.start.Copy.Kernel.Copies) == 1 && slices.Contains(k.program.Unused, answer) {
 				c.findings.Errorf(diag.Reference, entries[i].At, "`%s` has no %s to answer on line %s", k.Name, what, entries[i].Key).
 					WithFix("use the line that the `inconclusive` finding names, or remove the entry")
@@ -178,7 +193,7 @@ func (c *check) checkAnswersUsed(k *sourceKernel) {
 		}
 	}
 	for _, key := range []string{"branches", "trips", "buffers"} {
-		if n := k.launch.Get(key); n != nil {
+		if n := k.entry.Get(key); n != nil {
 			c.assume("`%s` behaves as its `%s` say", k.start.Copy.Kernel.Name, key)
 		}
 	}
