@@ -130,6 +130,9 @@ func (c *check) simulate(m *model) {
 			c.assume("the counts are those of the run's start; at %s %s", r.system.Clock, r.proof)
 		}
 	}
+	if c.Trace {
+		c.board.Trace = c.trace(m, runs)
+	}
 	c.measurePauses(m)
 	if i := slices.IndexFunc(runs, (*run).hung); i >= 0 {
 		c.explainHang(m, runs[i])
@@ -168,6 +171,7 @@ func (m *model) faultTime(r *run, channel int) (int64, units.Frequency) {
 func (m *model) describeRun(r *run) report.Run {
 	clock := r.system.Clock
 	described := report.Run{KernelClock: clock, BoardTime: clock.Seconds(r.result.End), Channels: []report.Counts{}}
+	described.Interval = clock.Seconds(units.MulDivUp(r.result.End, 1, plotPoints))
 	for i, ch := range m.channels {
 		got := r.result.Channels[i]
 		counts := report.Counts{ID: ch.name, Beats: got.Beats, Lost: got.Lost, Starved: got.Starved, PeakFill: got.PeakFill, Capacity: ch.depth}

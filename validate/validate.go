@@ -32,6 +32,7 @@ type Options struct {
 	Stepwise bool          // the reported runs visit every clock edge
 	MaxWork  int64         // 0 for DefaultMaxWork
 	Plots    bool          // sample each run for pictures
+	Trace    bool          // record the edges around the first fault
 	// Progress, if not nil, is told now and then how much board time a run has covered, in seconds.
 	// It is called from several goroutines.
 	Progress func(board string, seconds float64)

@@ -73,6 +73,10 @@ func newRoot() *cobra.Command {
 		newImport(),
 		newDiff(),
 		newTestbench(),
+		newInit(),
+		newList(),
+		newExplain(),
+		newSchema(),
 	)
 	return root
 }

@@ -1,7 +1,12 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,6 +31,7 @@ func newValidate() *cobra.Command {
 	cmd.Flags().Bool("strict", false, "let warnings fail")
 	cmd.Flags().Bool("stepwise", false, "visit every clock edge, as the reference engine does")
 	cmd.Flags().String("shard", "1/1", "validate only part `i/n` of the boards")
+	cmd.Flags().String("vcd", "", "write the edges around the first fault to this `file`, for GTKWave or Surfer")
 	return cmd
 }
 
@@ -48,10 +54,30 @@ func runValidate(cmd *cobra.Command, args []string) error {
 		return fmt.Errorf("--shard takes i/n with i from 1 to n, such as 2/4, not %q", shard)
 	}
 	subjects = bspgen.Shard(subjects, part, parts)
+	vcd := flagText(cmd, "vcd")
+	if s.Trace = vcd != ""; s.Trace && len(subjects) != 1 {
+		return fmt.Errorf("--vcd takes one board, not %d", len(subjects))
+	}
+	if text, _ := source.Disk(vcd).Text(); s.Trace && text != "" && !strings.Contains(text, "$enddefinitions") {
+		return fmt.Errorf("--vcd would overwrite %s, which is not a waveform", vcd)
+	}
 	erase := s.showProgress()
 	boards, err := bspgen.ValidateAll(cmd.Context(), subjects, s.Options)
 	if erase(); err != nil {
 		return err
 	}
-	return s.print(cmd, boards...)
+	err = s.print(cmd, boards...)
+	if s.Trace {
+		return cmp.Or(writeTrace(cmd, vcd, boards[0].Trace), err)
+	}
+	return err
+}
+
+func writeTrace(cmd *cobra.Command, name string, trace *report.Trace) error {
+	if trace == nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), "bspgen: no waveform was written, as no board channel was run or the fault lies beyond --max-work")
+		return nil
+	}
+	var text bytes.Buffer
+	return errors.Join(trace.WriteVCD(&text), os.WriteFile(name, text.Bytes(), 0o644))
 }

@@ -48,6 +48,8 @@ type Board struct {
 	Skipped bool `json:"-"`
 	// Waits is the wait-for graph of a hang.
 	Waits []Wait `json:"waits,omitempty"`
+	// Trace is the board's edges around its first fault, if that was asked for and could be reached.
+	Trace *Trace `json:"-"`
 	// Sources opens the files that findings name and that are not on disk.
 	Sources map[string]source.Path `json:"-"`
 }
@@ -105,6 +107,7 @@ const KernelClock = "kernel clock"
 type Run struct {
 	KernelClock units.Frequency `json:"kernel_clock_hz"`
 	BoardTime   float64         `json:"board_time_s"`
+	Interval    float64         `json:"-"` // seconds between samples
 	// Channels lists the board's channels, and KernelChannels those between kernels.
 	Channels       []Counts   `json:"channels"`
 	KernelChannels []Counts   `json:"kernel_channels,omitempty"`
@@ -165,5 +168,9 @@ func (b *Board) Conclude() *Board {
 
 // Failed reports whether the command should exit with status 1.
 func (r *Report) Failed() bool {
-	return slices.ContainsFunc(r.Boards, func(b *Board) bool { return b.Findings.Has(diag.Error) || r.Strict && b.Verdict == Warn })
+	return slices.ContainsFunc(r.Boards, r.fails)
+}
+
+func (r *Report) fails(b *Board) bool {
+	return b.Findings.Has(diag.Error) || r.Strict && b.Verdict == Warn
 }

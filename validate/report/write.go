@@ -35,6 +35,14 @@ func (r *Report) Write(w io.Writer, format Format, style Style) error {
 		return r.writeText(w, style)
 	case JSON:
 		return writeJSON(w, r)
+	case SARIF:
+		return r.writeSARIF(w, style)
+	case JUnit:
+		return r.writeJUnit(w)
+	case GitHub:
+		return r.writeGitHub(w)
+	case HTML:
+		return r.writeHTML(w, style)
 	default:
 		return fmt.Errorf("there is no format %q", format)
 	}
