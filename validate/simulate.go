@@ -70,26 +70,33 @@ func (c *check) measure(m *model, system *sim.System) *run {
 	}
 	if r.undecided && r.failure == nil || r.result != nil && r.result.Outcome == sim.Repeats {
 		r = c.decide(m, system)
-		if r.failure != nil || r.hung() {
-			return r
-		}
-		if options.Until = shownTime.Cycles(system.Clock); r.faulty() {
-			options.Until = max(options.Until, 2*r.result.End)
-		}
-		if r.result == nil || r.result.Outcome != sim.Finished {
+		if r.failure == nil && !r.hung() && (r.result == nil || r.result.Outcome != sim.Finished) {
+			if options.Until = shownTime.Cycles(system.Clock); r.faulty() {
+				options.Until = max(options.Until, 2*r.result.End)
+			}
 			options.Budget = c.MaxWork
-			r.result = c.try(system, options).result
-		}
-	}
-	if c.Plots && r.result != nil {
-		options.Interval, options.Budget = units.MulDivUp(r.result.End, 1, plotPoints), 2*c.MaxWork
-		if sampled := c.try(system, options).result; sampled != nil {
-			for i := range sampled.Channels {
-				r.result.Channels[i].Samples = sampled.Channels[i].Samples
+			if shown := c.try(system, options); shown.faulty() || !r.faulty() {
+				r.result = shown.result
 			}
 		}
 	}
+	if c.Plots && r.result != nil {
+		c.addSamples(r)
+	}
 	return r
+}
+
+// addSamples runs a system again, cut into intervals for pictures.
+func (c *check) addSamples(r *run) {
+	options := sim.Options{Interval: units.MulDivUp(r.result.End, 1, plotPoints), Until: r.result.End, Budget: 2 * c.MaxWork}
+	if r.result.Outcome == sim.Finished {
+		options.Until++ // the edge after a launch's last is the one on which it is seen to end
+	}
+	if sampled := c.try(r.system, options).result; sampled != nil {
+		for i := range sampled.Channels {
+			r.result.Channels[i].Samples = sampled.Channels[i].Samples
+		}
+	}
 }
 
 // budgetFor is the budget of a whole run. One with far too many launches can end only by

@@ -33,7 +33,7 @@ func (e *engine) run() Outcome {
 		for _, p := range e.procs {
 			next = min(next, p.wake)
 		}
-		for e.nextSample < min(next, addTime(e.lastEdge, 1)) && e.meter.spend(1) {
+		for (next <= e.lastEdge || e.Until != 0) && e.nextSample < min(next, e.lastEdge+1) && e.meter.spend(1) {
 			e.sample()
 		}
 		switch {
