@@ -78,6 +78,12 @@ func (c chart) svg(height vg.Length) (template.HTML, error) {
 	return template.HTML("<svg" + element), err
 }
 
+// samplesPerLaunch is the fewest samples that show a launch's shape. With fewer, they beat against
+// the launches and suggest a trend that is not there.
+const samplesPerLaunch = 8
+
+func aliases(launches int64, samples int) bool { return launches*samplesPerLaunch > int64(samples) }
+
 // fillChart draws a channel's peak in each interval, its fill at each interval's end, its limit and its first fault.
 func fillChart(run *Run, counts Counts) (template.HTML, error) {
 	top := 1.08 * float64(max(counts.Capacity, 1))
@@ -87,7 +93,9 @@ func fillChart(run *Run, counts Counts) (template.HTML, error) {
 		peaks, fills = append(peaks, plotter.XY{X: p.Time, Y: float64(p.PeakFill)}), append(fills, plotter.XY{X: p.Time, Y: float64(p.Fill)})
 	}
 	c.area(peakColour, peaks)
-	c.line(fillColour, fills...).Width = 0.6
+	if !slices.ContainsFunc(run.Kernels, func(a Activity) bool { return aliases(a.Launches, len(fills)) }) {
+		c.line(fillColour, fills...).Width = 0.6
+	}
 	c.line(limitColour, plotter.XY{Y: float64(counts.Capacity)}, plotter.XY{X: run.BoardTime, Y: float64(counts.Capacity)}).Dashes = []vg.Length{4, 3}
 	if counts.FirstFault > 0 {
 		c.line(faultColour, plotter.XY{X: counts.FirstFault}, plotter.XY{X: counts.FirstFault, Y: top}).Width = 1.5
@@ -99,9 +107,21 @@ func fillChart(run *Run, counts Counts) (template.HTML, error) {
 func activityChart(run *Run, activity Activity) (template.HTML, error) {
 	c := newChart(run.BoardTime, 100, "% of busiest")
 	var points []plotter.XY
-	most := float64(max(slices.Max(activity.Beats), 1))
-	for i, beats := range activity.Beats {
-		points = append(points, plotter.XY{X: min(run.BoardTime, float64(i+1)*run.Interval), Y: 100 * float64(beats) / most})
+	width := 1 // intervals in a step; where single launches cannot be shown, each step averages many
+	if aliases(activity.Launches, len(activity.Beats)) {
+		width += int(samplesPerLaunch * int64(len(activity.Beats)) / activity.Launches)
+	}
+	var most, end float64
+	for step := range slices.Chunk(activity.Beats, width) {
+		var mean float64
+		for _, beats := range step {
+			mean += float64(beats) / float64(len(step))
+		}
+		most, end = max(most, mean), end+float64(len(step))*run.Interval
+		points = append(points, plotter.XY{X: min(run.BoardTime, end), Y: mean})
+	}
+	for i := range points {
+		points[i].Y *= 100 / max(most, 1e-9)
 	}
 	c.area(busyColour, points)
 	return c.svg(90)

@@ -87,7 +87,7 @@ func (p boardPage) Graph() waitGraph {
 		}
 	}
 	n := float64(len(names))
-	across, down := max(240, 40*n), 16*n*min(1, n-2)
+	across, down := max(240, 40*n), 32*n*max(0, min(1, n-2))
 	g := waitGraph{Width: 2*across + 2*nodeHalfWidth + 20, Height: 2*down + 110}
 	for i, name := range names {
 		angle := 2 * math.Pi * float64(i) / n
