@@ -3,6 +3,7 @@ package bspgen
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/bspgen/bspgen/internal/boardspec"
@@ -129,7 +130,9 @@ func (d *design) claim(name string, by origin) {
 		if at == (diag.Pos{}) {
 			at = other.at
 		}
-		d.findings.Errorf(diag.Schema, at, "%s and %s both need the name `%s` in the generated files", other.owner, by.what, name).WithFix("choose another name")
+		if !slices.ContainsFunc(d.findings, func(f *diag.Finding) bool { return f.Pos == at }) {
+			d.findings.Errorf(diag.Schema, at, "%s and %s both need the name `%s` in the generated files", other.owner, by.what, name).WithFix("choose another name")
+		}
 	}
 	d.claimed[strings.ToLower(name)] = claim{by.what, by.at}
 	if by.at != (diag.Pos{}) {

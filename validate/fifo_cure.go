@@ -37,6 +37,9 @@ func (c *check) cure(m *model, channel int, owner *modelKernel) string {
 		exact.with(gapOf(units.Duration(*pause))).lasts() {
 		advice = append(advice, fmt.Sprintf("keep the pause under %s", pause))
 	}
+	if len(advice) == 0 && !c.outrunsKernel(ch, m.idle) && s.with(deepen(m.boardChannels())).lasts() {
+		return "deepen the kernel's other FIFOs, which hold it up; `bspgen size` gives the depths"
+	}
 	if len(advice) == 0 {
 		return tooSlow + "; widen the channel, use longer blocks, or shorten `gap`, `stall` or `ii`"
 	}

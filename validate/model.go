@@ -2,6 +2,7 @@ package validate
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -56,6 +57,9 @@ func (m *model) system(clock units.Frequency) *sim.System {
 	}
 	return s
 }
+
+// boardChannels lists the indexes of the board's channels.
+func (m *model) boardChannels() []int { return slices.Sorted(maps.Values(m.byID)) }
 
 // urgent reports whether the channel's far end cannot wait.
 func (ch *modelChannel) urgent() bool { return ch.port != nil && !ch.port.end.CanWait }

@@ -157,7 +157,11 @@ func (s search) sizeFIFO(channel int, links []int) report.FIFOSize {
 	if ch.urgent() {
 		size.Pause = bound(s, func(s search) (report.Seconds, bool) { return s.longestGap(channel) })
 	}
-	if !s.safely().with(depthOf(channel, 1<<maxDepthBits)).lasts() || s.outrunsKernel(ch, s.model.idle) {
+	lasts := func() bool { return s.safely().with(depthOf(channel, 1<<maxDepthBits)).lasts() }
+	if !lasts() { // the kernel's other FIFOs may be what holds it up
+		s = s.with(deepen(s.model.boardChannels()))
+	}
+	if !lasts() || s.outrunsKernel(ch, s.model.idle) {
 		if size.Prefill = s.safely().leastPrefill(channel); size.Prefill == 0 {
 			size.Why = tooSlow
 			return size

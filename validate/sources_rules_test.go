@@ -115,6 +115,8 @@ func TestHangsAreExplained(t *testing.T) {
 		{"polls with a time limit", "kernel void k() { bool ok = false; for (int i = 0; i < 5000 && !ok; i++) TR(a, &ok); }", "kernels: [{name: k}]", "", nil},
 		{"write that is retried", "kernel void k() { for (int i = 0; i < 9; i++) while (!TW(a, i)); }", "kernels: [{name: k}]", "deadlock-depth", []string{"depth(9)"}},
 		{"counter too narrow", "kernel void k() { W(a, 1);\nfor (uchar i = 0; i < 300; i++); }", "kernels: [{name: k}]", "deadlock", []string{"k.cl:4:", "never ends"}},
+		{"counter too narrow for the block", "ADC kernel void k(int n) {\nfor (uchar i = 0; i < n; i++) R(adc); }", "kernels: [{name: k, args: {n: 256}}]", "deadlock", []string{"k.cl:4:", "never ends"}},
+		{"end mark that never comes", "kernel void k() { while (R(a) != 7); } __attribute__((autorun)) kernel void other() { W(a, 1); }", "kernels: [{name: k, launches: forever}]", "deadlock", []string{"never ends"}},
 		{"endless by an argument", "ADC kernel void k(int n) { for (int i = 0; n == 0 || i < n; i++) R(adc); }", "kernels: [{name: k, args: {n: 0}}]", "", nil},
 		{"endless by an answer", "ADC kernel void k(global int *stop) { do R(adc); while (!*stop); }", "kernels: [{name: k, branches: {3: true}}]", "", nil},
 		{"endless by a buffer", "ADC kernel void k(global int *stop) { for (;;) { if (*stop) return; R(adc); } }", "kernels: [{name: k, buffers: {stop: 0}}]", "", nil},

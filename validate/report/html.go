@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/internal/quote"
 	"github.com/bspgen/bspgen/internal/units"
 )
 
@@ -143,8 +144,13 @@ func (r *Report) writeHTML(w io.Writer, style Style) error {
 		}
 		boards = append(boards, p)
 	}
-	return page.Execute(w, struct {
+	var text strings.Builder
+	if err := page.Execute(&text, struct {
 		Boards  []boardPage
 		Version string
-	}{boards, style.Version})
+	}{boards, style.Version}); err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, quote.Lines(text.String()))
+	return err
 }

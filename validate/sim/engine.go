@@ -75,7 +75,8 @@ func (e *engine) sample() {
 
 func (e *engine) faulted() bool {
 	for _, c := range e.channels {
-		if c.closed && c.result.FirstFault > 0 || !c.closed && c.port != nil && c.port.faulted() {
+		// A port may see a fault coming some edges before it can be counted.
+		if c.port != nil && c.port.faulted() && c.count(e.now).FirstFault > 0 || c.closed && c.result.FirstFault > 0 {
 			return true
 		}
 	}

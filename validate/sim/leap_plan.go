@@ -245,7 +245,7 @@ func (l *leaper) addPort(c *channel, end []int) bool {
 	}
 	l.rounds = min(l.rounds, maxSpan/(p.every*stride))
 	if p.moved < p.lag { // the FIFO has room for these whatever the sink does
-		l.rounds = min(l.rounds, (p.lag-p.moved)/stride)
+		l.rounds = min(l.rounds, (p.lag-1-p.moved)/stride)
 	}
 	for i, index := range end {
 		s := &l.slots[index]

@@ -21,6 +21,9 @@ func (m *meter) spend(work int64) bool {
 	return m.check()
 }
 
+// stop ends the run as a spent budget does.
+func (m *meter) stop() { m.out, m.checkAt = true, 0 }
+
 func (m *meter) check() bool {
 	if m.out = m.out || m.spent >= m.budget || m.ctx.Err() != nil; m.out {
 		return false

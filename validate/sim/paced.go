@@ -16,7 +16,7 @@ const maxPacedEdges = 1 << 24
 //
 // For an In port lag is 0 and lead is the FIFO's capacity; for an Out port it is the other way
 // round. The vendor's FIFO has one rule more, a slot's own round trip, but that never binds in a
-// FIFO that outlasts the round trip (see canPace). For the same reason the newest offset may stand
+// FIFO that outlasts the round trip (see pacing). For the same reason the newest offset may stand
 // for the older ones in the first rule.
 type pacedPort struct {
 	in, canWait, unpacks bool
@@ -34,30 +34,51 @@ type pacedPort struct {
 	slips     []slip
 	origin    int64 // the first offset
 	firstLate int64 // the first beat that slipped, or 0
-	peak      int64
-	meter     *meter
+	// tentative is set if the port is exact only until it slips. It then ends the run.
+	tentative bool
+	// firstLeave is the far edge on which an Out port's first beat leaves the FIFO's memory.
+	firstLeave int64
+	peak       int64
+	meter      *meter
 }
 
 // slip is an offset and the first beat that has it.
 type slip struct{ from, offset int64 }
 
-// canPace reports whether a pacedPort is exact for spec.
-func canPace(spec *Port, clock units.Frequency) bool {
+// exactness is how far a pacedPort can stand for a port.
+type exactness uint8
+
+const (
+	never exactness = iota
+	// untilSlip is for a FIFO that outlasts a slot's round trip at the far end's pace, but not at
+	// the kernel's. Beside a slow clock, even a FIFO of some hundred beats is such.
+	untilSlip
+	always
+)
+
+func pacing(spec *Port, clock units.Frequency) exactness {
 	end := spec.End
 	if len(spec.FIFOs) != 1 || spec.FIFOs[0].Single || end.Beats != 1 || end.Limit != Forever || end.Edges > maxPacedEdges {
-		return false
+		return never
 	}
 	p := newPacedPort(spec, clock, nil)
 	if spec.Drain && p.every*p.kernelHz < p.farHz {
-		return false // draining could not keep up
+		return never // draining could not keep up
 	}
 	farEdges := p.toFar + 1
 	if p.unpacks {
 		farEdges -= p.every - 1
 	}
 	roundTrip := p.toKernel + 2 + units.MulDivUp(farEdges, p.kernelHz, p.farHz)
-	depth := spec.FIFOs[0].Depth
-	return depth >= roundTrip && units.MulDiv(depth-1, p.every*p.kernelHz, p.farHz) >= roundTrip
+	switch depth := spec.FIFOs[0].Depth; {
+	case units.MulDiv(depth-1, p.every*p.kernelHz, p.farHz) < roundTrip:
+		return never
+	case depth >= roundTrip:
+		return always
+	case p.in || p.quantum == 1:
+		return untilSlip
+	}
+	return never
 }
 
 func newPacedPort(spec *Port, clock units.Frequency, m *meter) *pacedPort {
@@ -104,10 +125,14 @@ func (p *pacedPort) arrivals(first, stride int64) line {
 
 func (p *pacedPort) ready(now int64) int64 {
 	p.drain(now - 1)
-	if p.moved < p.lag {
-		return max(now, p.last+1)
+	switch {
+	case p.moved >= p.lag:
+		return max(now, p.last+1, p.arrivals(p.moved+1, 1).base)
+	case p.moved == p.lag-1: // the one beat that waits for a slot's own round trip
+		freed, _ := mulDivRest(p.firstLeave+1, p.kernelHz, p.farHz)
+		return max(now, p.last+1, freed+p.toKernel)
 	}
-	return max(now, p.last+1, p.arrivals(p.moved+1, 1).base)
+	return max(now, p.last+1)
 }
 
 // drain discards the beats that arrive up to the given edge.
@@ -145,7 +170,7 @@ func (p *pacedPort) slipFor(now int64) {
 		if p.origin = needed + p.delay; !p.unpacks {
 			p.origin = p.raised(p.delay, needed)
 		}
-		p.slips = append(p.slips, slip{1, p.origin})
+		p.slips, p.firstLeave = append(p.slips, slip{1, p.origin}), needed+p.quantum-1
 		return
 	}
 	if needed <= p.offset() {
@@ -153,6 +178,9 @@ func (p *pacedPort) slipFor(now int64) {
 	}
 	if p.firstLate == 0 {
 		p.firstLate = p.moved + p.lead
+	}
+	if p.tentative {
+		p.meter.stop()
 	}
 	p.forget(p.farEdge(now) - 1)
 	p.slips = append(p.slips, slip{p.moved + p.lead, p.raised(p.offset(), needed)})
@@ -265,7 +293,6 @@ func (p *pacedPort) shape(shape []int64, now int64) []int64 {
 
 func (p *pacedPort) counters(visit func(*int64)) {
 	visit(&p.moved)
-	visit(&p.last)
 	for i := range p.slips {
 		visit(&p.slips[i].offset)
 		if i > 0 { // the first is in force already, and stays so

@@ -44,6 +44,7 @@ type process struct {
 	polled  Op // the call that failed on edge polling
 	// pollsInVain is set once it is proved that the call will fail for ever.
 	pollsInVain bool
+	runsOn      bool     // it is proved to move beats for ever, and never to return
 	next        *process // who follows on the queue
 	gap         int64
 	// A stall covers the first stallFor edges of each stallEvery. Both are 0 with no stalls.

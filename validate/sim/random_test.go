@@ -4,6 +4,7 @@ import (
 	goflag "flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -28,7 +29,7 @@ func pick[T any](d dice, choices ...T) T { return choices[d.IntN(len(choices))] 
 func (d dice) chance(percent int) bool { return d.IntN(100) < percent }
 
 func (d dice) clock() units.Frequency {
-	return pick(d, 65*units.MHz, 100*units.MHz, 125*units.MHz, 10*units.MHz, 65_000_123, 131_234_567,
+	return pick(d, 65*units.MHz, 100*units.MHz, 125*units.MHz, 10*units.MHz, 9_000_123, 65_000_123, 131_234_567,
 		100*units.MHz+units.Frequency(d.IntN(200_000)), units.Frequency(20e6+d.IntN(150e6)))
 }
 
@@ -134,6 +135,10 @@ func randomSystem(seed uint64) *System {
 	return d.system
 }
 
+func faulty(r *Result) bool {
+	return slices.ContainsFunc(r.Channels, func(c ChannelResult) bool { return c.FirstFault > 0 })
+}
+
 func describe(system *System) string {
 	text := fmt.Sprintf("kernel clock %s\n", system.Clock)
 	for i, c := range system.Channels {
@@ -165,6 +170,11 @@ func TestFastEngineEqualsStepwise(t *testing.T) {
 		}
 		if diff := cmp.Diff(stepwise, fast); diff != "" {
 			t.Fatalf("seed %d (-stepwise +fast):\n%s%s", seed, describe(system), diff)
+		}
+		if fast.Outcome == Finished {
+			if early := mustRun(t, system, Options{StopAtFault: true}); faulty(early) != faulty(fast) {
+				t.Fatalf("seed %d: stopping at a fault gives %+v, but the whole run %+v", seed, early, fast)
+			}
 		}
 	}
 	if n := int(*seeds); n >= 1000 && (outcomes[Finished] < n/2 || outcomes[Hung] < n/50 || outcomes[Exhausted] > n/50) {

@@ -249,8 +249,8 @@ func (d *detector) findStuck(e *engine) {
 		s := &d.procs[i]
 		polls := p.misses != s.misses && p.polling == s.polling
 		idle := p.moved == s.moved
-		if p.launches == s.launches && (idle || polls && !p.Endless && p.left != Forever) {
-			p.pollsInVain = polls
+		if p.launches == s.launches && (idle || !p.Endless && (!p.Autorun || polls && p.left != Forever)) {
+			p.pollsInVain, p.runsOn = polls, !idle
 			e.stuck = append(e.stuck, p)
 		}
 	}

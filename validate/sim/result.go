@@ -101,7 +101,7 @@ type StuckKind uint8
 const (
 	Blocked  StuckKind = iota // in the blocking call Op
 	Polling                   // in a loop whose non-blocking calls, Op among them, always fail
-	Spinning                  // in an endless loop with no channel call
+	Spinning                  // in a loop that it never leaves
 	Queued                    // not launched, as the kernel Behind holds the queue
 )
 

@@ -14,8 +14,7 @@ func Run(ctx context.Context, system *System, options Options) (*Result, error) 
 	}
 	byIndex := make([]*channel, len(system.Channels))
 	for _, network := range Networks(system) {
-		e := newEngine(ctx, system, network, byIndex, options)
-		outcome := e.run()
+		e, outcome := runNetwork(ctx, system, network, byIndex, options)
 		if err := cmp.Or(e.err, ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -28,6 +27,24 @@ func Run(ctx context.Context, system *System, options Options) (*Result, error) 
 		}
 	}
 	return result, ctx.Err()
+}
+
+// runNetwork runs one network. If a port turns out not to fit the closed form, it starts again with
+// that port stepped.
+func runNetwork(ctx context.Context, system *System, network []int, byIndex []*channel, options Options) (*engine, Outcome) {
+	stepped := map[int]bool{}
+	for {
+		e := newEngine(ctx, system, network, byIndex, options, stepped)
+		outcome, before := e.run(), len(stepped)
+		for _, c := range e.channels {
+			if c.paced != nil && c.paced.tentative && c.paced.firstLate != 0 {
+				stepped[c.index] = true
+			}
+		}
+		if len(stepped) == before {
+			return e, outcome
+		}
+	}
 }
 
 // gravity orders the outcomes of separate networks by which one stands for the whole run.
@@ -59,8 +76,8 @@ func (r *Result) addHang(ctx context.Context, system *System, network []int, pro
 	hang := proof.hang()
 	options := proof.Options
 	options.Until, options.StopAtFault = hang.Edge, false
-	e := newEngine(ctx, system, network, proof.byIndex, options)
-	if e.run(); e.err != nil {
+	e, _ := runNetwork(ctx, system, network, proof.byIndex, options)
+	if e.err != nil {
 		return e.err
 	}
 	r.add(e, Hung)
@@ -124,7 +141,7 @@ func Networks(system *System) [][]int {
 
 func (k *Kernel) launched() bool { return !k.Autorun && k.Launches > 0 }
 
-func newEngine(ctx context.Context, system *System, network []int, byIndex []*channel, options Options) *engine {
+func newEngine(ctx context.Context, system *System, network []int, byIndex []*channel, options Options, stepped map[int]bool) *engine {
 	e := &engine{
 		Options: options, byIndex: byIndex,
 		meter:      &meter{ctx: ctx, budget: cmp.Or(options.Budget, Forever)},
@@ -143,7 +160,7 @@ func newEngine(ctx context.Context, system *System, network []int, byIndex []*ch
 		for _, use := range p.Channels {
 			if !made[use.Channel] {
 				made[use.Channel] = true
-				e.addChannel(system, use.Channel)
+				e.addChannel(system, use.Channel, stepped[use.Channel])
 			}
 			if c := byIndex[use.Channel]; use.Writes {
 				c.writer = p
@@ -168,14 +185,14 @@ func newEngine(ctx context.Context, system *System, network []int, byIndex []*ch
 	return e
 }
 
-func (e *engine) addChannel(system *System, index int) {
+func (e *engine) addChannel(system *System, index int, mustStep bool) {
 	spec := &system.Channels[index]
 	c := &channel{index: index, depth: spec.Depth}
 	switch {
 	case spec.Port == nil:
-	case !e.Stepwise && e.Probe == nil && canPace(spec.Port, system.Clock):
+	case !mustStep && !e.Stepwise && e.Probe == nil && pacing(spec.Port, system.Clock) != never:
 		c.paced = newPacedPort(spec.Port, system.Clock, e.meter)
-		c.port = c.paced
+		c.port, c.paced.tentative = c.paced, pacing(spec.Port, system.Clock) == untilSlip
 	default:
 		stepped := newSteppedPort(spec.Port, system.Clock, e.meter)
 		stepped.skips, stepped.probe, stepped.probeChannel = !e.Stepwise, e.Probe, index

@@ -36,7 +36,7 @@ type Kernel struct {
 	Launches int64
 	Autorun  bool
 	// Endless marks a kernel that is written never to return. Such a kernel hangs only if it stops
-	// moving beats; any other also hangs if it moves beats for ever while it polls in vain.
+	// moving beats; any other also hangs if it moves beats for ever without returning.
 	Endless bool
 	// Queue names an in-order queue, on which kernels take turns in the order listed, one
 	// launch each. The empty name is a queue of the kernel's own.

@@ -1,0 +1,81 @@
+package sim
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/bspgen/bspgen/internal/units"
+)
+
+// looping is a kernel that makes one call in each of so many cycles.
+func looping(kind OpKind, channel int, times int64) Kernel {
+	return Kernel{
+		New:      Script(Burst{Body: []Op{{Kind: kind, Channel: channel}, {Kind: Wait, Cycles: 1}}, Times: times}),
+		Channels: []Use{{Channel: channel, Writes: !kind.Reads()}}, Launches: 1,
+	}
+}
+
+func TestHangsAreProved(t *testing.T) {
+	change := func(k Kernel, f func(*Kernel)) Kernel { f(&k); return k }
+	queued := func(k *Kernel) { k.Queue = "q" }
+	autorun := func(k *Kernel) { k.Autorun = true }
+	for name, c := range map[string]struct {
+		kernels []Kernel
+		outcome Outcome
+		hang    *Hang
+	}{
+		"balanced":             {[]Kernel{looping(Write, 0, 1e15), looping(Read, 0, 1e15)}, Finished, nil},
+		"autorun left waiting": {[]Kernel{looping(Write, 0, 9), change(looping(Read, 0, Forever), autorun)}, Finished, nil},
+		"one read too many": {
+			[]Kernel{looping(Write, 0, 1e15), looping(Read, 0, 1e15+1)}, Hung,
+			&Hang{Edge: 1e15, Stuck: []Stuck{{Kernel: 1, Kind: Blocked, Launch: 1, Op: Op{Kind: Read}}}},
+		},
+		"one queue": {
+			[]Kernel{change(looping(Write, 0, 9), queued), change(looping(Read, 0, 9), queued)}, Hung,
+			&Hang{Edge: 4, Stuck: []Stuck{{Kind: Blocked, Launch: 1, Op: Op{Kind: Write}}, {Kernel: 1, Kind: Queued, Launch: 1}}},
+		},
+		"polls for ever": {
+			[]Kernel{looping(Write, 0, 9), looping(TryRead, 0, Forever)}, Hung,
+			&Hang{Edge: 10, Stuck: []Stuck{{Kernel: 1, Kind: Polling, Launch: 1, Op: Op{Kind: TryRead}}}},
+		},
+		"streams by design": {
+			[]Kernel{change(looping(Write, 0, Forever), autorun), change(looping(Read, 0, Forever), func(k *Kernel) { k.Endless = true })}, Repeats, nil,
+		},
+		"never returns": {
+			[]Kernel{change(looping(Write, 0, Forever), autorun), looping(Read, 0, Forever)}, Hung,
+			&Hang{Edge: 1, Stuck: []Stuck{{Kernel: 1, Kind: Spinning, Launch: 1}}},
+		},
+	} {
+		r := mustRun(t, &System{Clock: 100 * units.MHz, Channels: []Channel{{Depth: 4}}, Kernels: c.kernels}, Options{Budget: 100_000})
+		if diff := cmp.Diff(c.hang, r.Hang); r.Outcome != c.outcome || diff != "" {
+			t.Errorf("%s: outcome %d, want %d\n%s", name, r.Outcome, c.outcome, diff)
+		}
+	}
+}
+
+// The work of a launch must not grow with its length, whatever the regime.
+func TestWorkFollowsChangesOfRegime(t *testing.T) {
+	for name, system := range map[string]*System{
+		"keeps up":      capture(65_000_123, 131_234_567, deepFIFO, 1e7, 100, 50*units.Microsecond),
+		"loses in gaps": capture(65_000_123, 131_234_567, deepFIFO, 1e7, 100, 100*units.Microsecond),
+		"near-equal":    capture(100_000_123, 100_000_321, deepFIFO, 1e7, 100, units.Microsecond),
+		"slow source":   capture(1_000_123, 131_234_567, FIFO{Depth: 256, WriteSync: 3, ReadSync: 3}, 1e6, 100, 50*units.Microsecond),
+		"too slow":      capture(131_234_567, 65_000_123, deepFIFO, 1e7, 100, 0),
+	} {
+		system.Channels[0].Port.Drain = name != "too slow"
+		if r := mustRun(t, system, Options{Budget: 100_000}); r.Outcome != Finished {
+			t.Errorf("%s: outcome %d at edge %d", name, r.Outcome, r.End)
+		}
+	}
+}
+
+func TestCancelEndsARun(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	options := Options{Stepwise: true, Progress: func(int64) { cancel() }}
+	if _, err := Run(ctx, capture(65*units.MHz, 100*units.MHz, deepFIFO, 1e15, 1, 0), options); !errors.Is(err, context.Canceled) {
+		t.Error(err)
+	}
+}
