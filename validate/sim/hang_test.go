@@ -10,11 +10,11 @@ import (
 	"github.com/bspgen/bspgen/internal/units"
 )
 
-// looping is a kernel that makes one call in each of so many cycles.
-func looping(kind OpKind, channel int, times int64) Kernel {
+// looping is a kernel that makes one call on channel 0 in each of so many cycles.
+func looping(kind OpKind, times int64) Kernel {
 	return Kernel{
-		New:      Script(Burst{Body: []Op{{Kind: kind, Channel: channel}, {Kind: Wait, Cycles: 1}}, Times: times}),
-		Channels: []Use{{Channel: channel, Writes: !kind.Reads()}}, Launches: 1,
+		New:      Script(Burst{Body: []Op{{Kind: kind}, {Kind: Wait, Cycles: 1}}, Times: times}),
+		Channels: []Use{{Writes: !kind.Reads()}}, Launches: 1,
 	}
 }
 
@@ -27,25 +27,25 @@ func TestHangsAreProved(t *testing.T) {
 		outcome Outcome
 		hang    *Hang
 	}{
-		"balanced":             {[]Kernel{looping(Write, 0, 1e15), looping(Read, 0, 1e15)}, Finished, nil},
-		"autorun left waiting": {[]Kernel{looping(Write, 0, 9), change(looping(Read, 0, Forever), autorun)}, Finished, nil},
+		"balanced":             {[]Kernel{looping(Write, 1e15), looping(Read, 1e15)}, Finished, nil},
+		"autorun left waiting": {[]Kernel{looping(Write, 9), change(looping(Read, Forever), autorun)}, Finished, nil},
 		"one read too many": {
-			[]Kernel{looping(Write, 0, 1e15), looping(Read, 0, 1e15+1)}, Hung,
+			[]Kernel{looping(Write, 1e15), looping(Read, 1e15+1)}, Hung,
 			&Hang{Edge: 1e15, Stuck: []Stuck{{Kernel: 1, Kind: Blocked, Launch: 1, Op: Op{Kind: Read}}}},
 		},
 		"one queue": {
-			[]Kernel{change(looping(Write, 0, 9), queued), change(looping(Read, 0, 9), queued)}, Hung,
+			[]Kernel{change(looping(Write, 9), queued), change(looping(Read, 9), queued)}, Hung,
 			&Hang{Edge: 4, Stuck: []Stuck{{Kind: Blocked, Launch: 1, Op: Op{Kind: Write}}, {Kernel: 1, Kind: Queued, Launch: 1}}},
 		},
 		"polls for ever": {
-			[]Kernel{looping(Write, 0, 9), looping(TryRead, 0, Forever)}, Hung,
+			[]Kernel{looping(Write, 9), looping(TryRead, Forever)}, Hung,
 			&Hang{Edge: 10, Stuck: []Stuck{{Kernel: 1, Kind: Polling, Launch: 1, Op: Op{Kind: TryRead}}}},
 		},
 		"streams by design": {
-			[]Kernel{change(looping(Write, 0, Forever), autorun), change(looping(Read, 0, Forever), func(k *Kernel) { k.Endless = true })}, Repeats, nil,
+			[]Kernel{change(looping(Write, Forever), autorun), change(looping(Read, Forever), func(k *Kernel) { k.Endless = true })}, Repeats, nil,
 		},
 		"never returns": {
-			[]Kernel{change(looping(Write, 0, Forever), autorun), looping(Read, 0, Forever)}, Hung,
+			[]Kernel{change(looping(Write, Forever), autorun), looping(Read, Forever)}, Hung,
 			&Hang{Edge: 1, Stuck: []Stuck{{Kernel: 1, Kind: Spinning, Launch: 1}}},
 		},
 	} {
