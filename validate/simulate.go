@@ -133,8 +133,12 @@ func (c *check) simulate(m *model) {
 		if r.result != nil {
 			c.board.Runs = append(c.board.Runs, m.describeRun(r))
 		}
-		if r.proof != "" {
-			c.assume("the counts are those of the run's start; at %s %s", r.system.Clock, r.proof)
+		switch {
+		case r.result == nil || r.result.Outcome != sim.Stopped:
+		case r.proof != "":
+			c.assume("the counts are those of the run's first %s; %s", r.system.Clock.Time(r.result.End), r.proof)
+		default:
+			c.notChecked("what comes after the run's first %s, at a kernel clock of %s", r.system.Clock.Time(r.result.End), r.system.Clock)
 		}
 	}
 	if c.Trace {

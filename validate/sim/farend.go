@@ -55,6 +55,18 @@ func (e *farEnd) edge(edge int64, able bool) bool {
 	return true
 }
 
+// takesTurn is edge for the commonest case, in a form small enough to be inlined: a beat moves, and
+// the turns are a whole number of edges apart. It reports false, and does nothing, in any other.
+func (e *farEnd) takesTurn(edge int64, able bool) bool {
+	if !able || edge != e.turn || e.Beats != 1 || e.Unpacks || !e.started {
+		return false
+	}
+	e.used++
+	e.turns++
+	e.turn += e.Edges
+	return true
+}
+
 func (e *farEnd) unpack(edge int64, able bool) bool {
 	if !able {
 		e.miss(edge, 1)

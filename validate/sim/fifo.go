@@ -63,26 +63,34 @@ func (f *fifo) visible() int64 {
 	return f.writes.seen()
 }
 
-// instant applies the edges of one instant. Write and read say which handshakes complete.
+// instant applies the edges of one instant. Write and read say which handshakes complete. Each side
+// samples the other's pointer before that changes.
 func (f *fifo) instant(inEdge, outEdge, write, read bool) {
 	if inEdge {
 		f.free.sample()
 	}
 	if outEdge {
-		f.free.sent = f.left
-		if read || !f.valid {
-			if f.valid = f.visible() > f.left; f.valid {
-				f.left++
-			}
-		}
+		f.refill(read, f.visible())
 		f.writes.sample()
 	}
 	if inEdge {
-		f.writes.sent = f.written
-		if write {
-			f.written++
-		}
+		f.store(write)
 	}
+}
+
+// refill is the output side's part of an edge, given how many beats it knows to have been written.
+func (f *fifo) refill(read bool, visible int64) {
+	f.free.sent = f.left
+	if read || !f.valid {
+		f.valid = visible > f.left
+		f.left += flag(f.valid)
+	}
+}
+
+// store is the input side's part of an edge.
+func (f *fifo) store(write bool) {
+	f.writes.sent = f.written
+	f.written += flag(write)
 }
 
 // inSettled reports whether an input edge with no write changes nothing.

@@ -106,15 +106,16 @@ func (p *pacedPort) absorb(pace line, n int64) {
 func (p *pacedPort) absorbSlipping(s series) bool {
 	// The far end has not reached the slips of the last few beats, so those are taken one by one.
 	tail := units.MulDivUp(p.toFar+p.every+2, p.kernelHz, p.farHz)/(s.pace.rise/s.pace.run) + 2
-	head := (p.capacity - p.peak) * flag(p.in)
-	if p.firstLate == 0 || p.outpaces(s) || s.n <= head+tail || !p.peakHolds(s.pace) {
+	if p.firstLate == 0 || p.outpaces(s) || !p.peakHolds(s.pace) {
 		return false
 	}
+	// So are the first few, whose fills depend on beats from before the series.
+	head := p.capacity - p.peak
 	if !p.in {
-		// Beats from before the series drain at the far end's own pace.
-		if !p.reached(p.slips[0], p.farEdge(s.pace.base)) || !p.backlogHolds(s) {
-			return false
-		}
+		head = p.backlogRounds(s)
+	}
+	if s.n-tail <= head {
+		return false
 	}
 	for i := range head {
 		p.pass(s.pace.at(i))
@@ -132,14 +133,18 @@ func (p *pacedPort) absorbSlipping(s series) bool {
 	return true
 }
 
-// backlogHolds reports whether the beats that an Out port holds already bring no new peak during s.
-func (p *pacedPort) backlogHolds(s series) bool {
-	if p.settled(s.pace.base) {
-		p.raisePeak(s)
-		return true
+// backlogRounds is for how many rounds of s the beats that an Out port holds already may bring a new peak.
+func (p *pacedPort) backlogRounds(s series) int64 {
+	// The newest offset overstates the fill until the beats before it have gone.
+	for _, rounds := range [...]int64{0, p.peak} {
+		if rounds < s.n {
+			rest := series{pace: s.pace.from(rounds), first: s.first + rounds, stride: 1, n: s.n - rounds}
+			if p.peakOf(rest, p.extreme(rest, -1)) <= p.peak {
+				return rounds
+			}
+		}
 	}
-	// The newest offset overstates the fill until the far end reaches it.
-	return p.peakOf(s, p.extreme(s, -1)) <= p.peak
+	return s.n
 }
 
 // peakHolds reports whether slips at the given pace keep the fill within the peak, whatever the

@@ -196,7 +196,7 @@ func (e *engine) addChannel(system *System, index int, mustStep bool) {
 	default:
 		stepped := newSteppedPort(spec.Port, system.Clock, e.meter)
 		stepped.skips, stepped.probe, stepped.probeChannel = !e.Stepwise, e.Probe, index
-		stepped.plain = len(spec.Port.FIFOs) == 1 && spec.Port.End.Limit == Forever && e.Probe == nil
+		stepped.plain = len(spec.Port.FIFOs) == 1 && !spec.Port.FIFOs[0].Single && spec.Port.End.Limit == Forever && e.Probe == nil
 		c.port = stepped
 	}
 	e.channels = append(e.channels, c)

@@ -11,58 +11,71 @@ func (e *engine) solo(p *process) {
 		if op.Kind.Tries() || port == nil || !port.plain {
 			break
 		}
-		edge := port.await(p.wake, limit)
-		if edge == limit {
-			p.block(limit)
-			break
+		beats, spacing := int64(1), int64(0)
+		if len(p.body) == 2 && p.body[1].Kind == Wait { // the whole burst is this call
+			beats, spacing = p.left, p.body[1].Cycles
 		}
-		c.beats++
-		*c.lastCall(op.Kind == Read) = edge
-		p.complete(edge, Reply{Done: true})
+		moved, last := port.stream(p.wake, limit, beats, spacing)
+		if moved > 0 {
+			c.beats += moved
+			p.left -= moved - 1
+			*c.lastCall(op.Kind == Read) = last
+			p.complete(last, Reply{Done: true})
+		}
+		if moved < beats && p.wake < limit {
+			p.block(limit)
+		}
 	}
 	e.meter.spend(max(0, min(p.wake, limit)-e.now))
 }
 
-// await runs a plain port's edges until the kernel, calling from edge now on, moves a beat. It
-// returns that edge, or else limit, which it does not run. It is advance and instant for two clocks.
-func (p *steppedPort) await(now, limit int64) int64 {
-	f, end, kernel, far := &p.fifos[0], &p.end, p.kernel, p.far
+// stream runs a plain port's edges before kernel edge limit, until the kernel has moved so many
+// beats. It calls from edge now on, and again spacing edges after each beat. It returns the number
+// moved and the edge of the last. This is advance and instant, written out for two clocks.
+func (p *steppedPort) stream(now, limit, beats, spacing int64) (moved, last int64) {
+	f, end := &p.fifos[0], &p.end
+	kernel, far, kernelHz, farHz := p.kernel.next, p.far.next, int64(p.kernel.clock), int64(p.far.clock)
 	// The next kernel edge's time less the next far edge's, times both rates. The products may wrap.
-	lead := kernel.next*int64(far.clock) - far.next*int64(kernel.clock)
-	for {
+	lead := kernel*farHz - far*kernelHz
+	for moved < beats && (lead > 0 || kernel < limit) {
 		kernelEdge, farEdge := lead <= 0, lead >= 0
-		if kernelEdge && kernel.next >= limit {
-			return limit
+		inEdge, outEdge := farEdge, kernelEdge
+		if !end.source {
+			inEdge, outEdge = kernelEdge, farEdge
 		}
-		var write, read, moved bool
-		if end.source {
-			if farEdge {
-				ready := f.ready()
-				write = end.edge(far.next, ready) && ready
+		var write, read bool
+		if inEdge {
+			if write = f.written-f.free.seen() < f.depth; end.source {
+				write = end.takesTurn(far, write) || end.edge(far, write) && write
+			} else if write = write && kernel >= now; write {
+				moved, last, now = moved+1, kernel, kernel+spacing
 			}
-			moved = kernelEdge && f.valid && kernel.next >= now
-			read = moved || kernelEdge && f.valid && p.draining
-			f.instant(farEdge, kernelEdge, write, read)
-		} else {
-			read = farEdge && end.edge(far.next, f.valid) && f.valid
-			moved = kernelEdge && kernel.next >= now && f.ready()
-			write = moved
-			f.instant(kernelEdge, farEdge, write, read)
+			f.free.sample()
 		}
-		p.fill += flag(write) - flag(read)
-		p.peak = max(p.peak, p.fill)
+		if outEdge {
+			if read = f.valid; !end.source {
+				read = end.takesTurn(far, read) || end.edge(far, read) && read
+			} else if read && kernel >= now {
+				moved, last, now, p.draining = moved+1, kernel, kernel+spacing, false
+			} else {
+				read = read && p.draining
+			}
+			f.refill(read, f.writes.seen())
+			f.writes.sample()
+			p.fill -= flag(read)
+		}
+		if inEdge {
+			f.store(write)
+			p.fill += flag(write)
+			p.peak = max(p.peak, p.fill)
+		}
 		if farEdge {
-			far.next++
-			lead -= int64(kernel.clock)
+			far, lead = far+1, lead-kernelHz
 		}
 		if kernelEdge {
-			kernel.next++
-			lead += int64(far.clock)
-		}
-		if moved {
-			p.beats++
-			p.draining = false
-			return kernel.next - 1
+			kernel, lead = kernel+1, lead+farHz
 		}
 	}
+	p.kernel.next, p.far.next, p.beats = kernel, far, p.beats+moved
+	return moved, last
 }

@@ -39,7 +39,7 @@ type steppedPort struct {
 	beats        int64
 	fill, peak   int64
 	skips        bool // edges that change nothing are not visited
-	plain        bool // it has one FIFO, an end that never stops and no probe
+	plain        bool // it has one dual-clock FIFO, an end that never stops and no probe
 	meter        *meter
 	probe        *Probe
 	probeChannel int
