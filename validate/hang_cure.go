@@ -60,6 +60,8 @@ func (c *check) cureHang(h *hang, f *diag.Finding) {
 			fixes = append(fixes, depths)
 		case h.cycle >= 0:
 			fixes = []string{depths, "make the kernels read in the order in which the beats are written"}
+		case h.chain[len(h.chain)-1].Op.Kind.Reads(): // a reader goes short of beats that were dropped
+			fixes = []string{f.Fix, depths}
 		default: // the depth only stores what nobody reads
 			fixes = []string{f.Fix, depths + ", which holds the surplus"}
 		}

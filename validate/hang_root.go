@@ -2,6 +2,7 @@ package validate
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/bspgen/bspgen/internal/diag"
@@ -32,6 +33,9 @@ func (c *check) explainRoot(h *hang, f *diag.Finding) {
 			k = h.kernels[root.Behind]
 		}
 		f.WithDetail("`%s` never ends", k.Name).WithFix("give its loop a way out, and check the type of the counter and the arguments that bound it")
+		if slices.ContainsFunc(k.Channels, func(use sim.Use) bool { return h.sources.hasValues(use.Channel) }) {
+			f.Fix += "; if it waits for a sample, add one that ends the wait to the stream's `values`"
+		}
 		return
 	}
 	reads, ch := root.Op.Kind.Reads(), h.channels[root.Op.Channel]
@@ -52,6 +56,11 @@ func (c *check) explainRoot(h *hang, f *diag.Finding) {
 			WithFix("launch `%s` on a queue of its own, and list it under `kernels`", idle.Name)
 	default:
 		f.WithDetail("no kernel %s `%s`", verb(!reads), ch.name).WithFix("add the kernel that does, or bind the channel to the board with io(\"ID\")")
+	}
+	if writer := h.sourceOf(max(peer, 0)); reads && peer >= 0 && writer != nil {
+		if at, blind := writer.program.BlindWrites()[root.Op.Channel]; blind {
+			f.WithRelated(at, "this write drops its beat whenever `%s` is full", ch.name).Fix += "; or, if beats were dropped, " + dropFix
+		}
 	}
 	if first := h.kernels[h.chain[0].Kernel]; first.Endless && ch.port == nil {
 		f.WithDetail("`%s` has no way to return, so the host would wait for it for ever", first.Name).

@@ -50,6 +50,9 @@ func (c *check) addSources(m *model) {
 		if len(k.Undeclared) > 0 {
 			c.notChecked("what `%s` does with `%s`, which neither the sources nor `defines` declare", k.Name, strings.Join(k.Undeclared, "`, `"))
 		}
+		if len(k.Undefined) > 0 {
+			c.notChecked("the time and the channel calls of `%s`, which `%s` calls and the sources do not define", strings.Join(k.Undefined, "`, `"), k.Name)
+		}
 	}
 	switch {
 	case len(c.Workload.Kernels()) == 0:
@@ -139,6 +142,11 @@ func (s *sources) launches() []kernel.Launch {
 	return launches
 }
 
+// hasValues reports whether the workload gives the beats of a channel of the model.
+func (s *sources) hasValues(channel int) bool {
+	return s != nil && len(s.wiring.Streams[slices.Index(s.wiring.Index, channel)]) > 0
+}
+
 // endsLast reports whether no launch waits for the kernel to end.
 func (c *check) endsLast(k *sourceKernel) bool {
 	if k.Autorun || k.Launches > 1 {
@@ -176,5 +184,7 @@ func (c *check) afterSoundRuns(m *model, runs []*run) {
 			c.assume("the loop of unknown length at %s ends; its time bears on no end that cannot wait, and is left out", at)
 		}
 	}
+	c.checkSlowLoops(m.sources)
+	c.checkDroppedWrites(m, runs)
 	c.checkChannelOrder(m, runs[0].system)
 }

@@ -58,6 +58,7 @@ type Kernel struct {
 	Arrays     []lower.Array
 	Printfs    []diag.Pos
 	Undeclared []string
+	Undefined  []string // functions that it calls, and that have no body
 	Spins      []Spin
 	UsesIDs    bool // it asks for a work-item's id or a size
 	UsesMemory bool // it reads or writes a buffer
@@ -159,7 +160,7 @@ func (s *Source) survey(k *Kernel, room *int) *diag.Finding {
 			return failure
 		}
 		if n == 0 {
-			k.Arrays, k.Printfs, k.Undeclared, k.Spins = code.Arrays, code.Printfs, code.Undeclared, findSpins(code.Program)
+			k.Arrays, k.Printfs, k.Undeclared, k.Undefined, k.Spins = code.Arrays, code.Printfs, code.Undeclared, code.Undefined, findSpins(code.Program)
 		}
 		k.UsesIDs, k.meets, k.Copies = k.UsesIDs || code.UsesIDs, k.meets || code.Meets, append(k.Copies, c)
 	}

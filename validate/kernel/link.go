@@ -45,6 +45,8 @@ type Program struct {
 	Launch Launch
 	// Unused are the answers that matched no test.
 	Unused []Answer
+	// Slow is set if the source shows that a loop's ii is not 1.
+	Slow *lower.Slow
 
 	code *ir.Program
 }
@@ -63,7 +65,7 @@ func (s *Source) Link(launches []Launch, wiring Wiring) ([]*Program, *diag.Findi
 			launch.Swap.apply(code.Program)
 		}
 		unused := slices.DeleteFunc(slices.Concat(launch.Branches, launch.Trips), func(a Answer) bool { return slices.Contains(code.Answered, a) })
-		programs[i], codes[i] = &Program{Launch: launch, Unused: unused, code: code.Program}, code.Program
+		programs[i], codes[i] = &Program{Launch: launch, Unused: unused, Slow: code.Slow, code: code.Program}, code.Program
 	}
 	sliced, wanted, tooLarge := ir.SliceAll(codes)
 	if tooLarge >= 0 {

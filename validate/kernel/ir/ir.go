@@ -86,7 +86,7 @@ type Instr struct {
 	Target     int
 	Reach      []Span // the cells that a Load, Store or Clear may touch
 	Call       *Call
-	Site       *Site // for Channel, Tick, Branch and Atomic
+	Site       *Site // for Channel, Tick, Branch and Atomic, and for a Sync that is a barrier
 }
 
 // ID marks an Input that is a work-item's or a group's id. The zero value is any other input.

@@ -49,6 +49,11 @@ func (l *lowerer) builtin(e *syntax.Expr, args []value) value {
 	if v, ok := l.arithmetic(name, args); ok {
 		return v
 	}
+	if !isBuiltin(name) {
+		l.undefined(e, args)
+	} else if strings.HasPrefix(name, "async_work_group_") && len(args) > 2 {
+		l.copyTime(e.Pos, args[2])
+	}
 	for _, arg := range args {
 		if arg.t.kind == pointer && !strings.HasPrefix(name, "vload") && name != "prefetch" {
 			l.spoil(l.dereference(arg))
@@ -86,6 +91,9 @@ func (l *lowerer) atomic(e *syntax.Expr, args []value) value {
 	in.Waits = in.Waits || in.B == ir.Int(0)
 	if in.Reach = []ir.Span{place.reach}; place.reach.Object == nil {
 		in.Reach = nil
+	}
+	if args[0].t.global && l.timed != nil {
+		l.timed.slow = &Slow{Pos: e.Pos, Why: "a global atomic takes a read and a write of some 100 to 200 cycles each"}
 	}
 	result := l.compute(in)
 	if l.spoil(place); len(args) > 1 && args[1].t.kind == pointer {

@@ -23,8 +23,16 @@ type frame struct {
 func (f *frame) changes(name string) bool { return f.function != nil && f.changed[name] }
 
 func (l *lowerer) call(e *syntax.Expr) value {
-	if f := l.unit.functions[e.Text]; f != nil && !f.Attrs.Has("overloadable") || f != nil && f.talks {
-		return l.inline(e, f)
+	if f := l.unit.functions[e.Text]; f != nil {
+		args := l.rvalues(e.Args)
+		if !f.Attrs.Has("overloadable") {
+			return l.inline(e, f, args)
+		}
+		// A near match of a built-in function's name may well be a call of the built-in one.
+		if best, exact := l.overload(f, args); best != nil && (exact || !isBuiltin(e.Text)) {
+			return l.inline(e, best, args)
+		}
+		return l.builtin(e, args)
 	}
 	if form, ok := channelCalls[e.Text]; ok {
 		return l.channelCall(e, form)
@@ -32,7 +40,42 @@ func (l *lowerer) call(e *syntax.Expr) value {
 	return l.builtin(e, l.rvalues(e.Args))
 }
 
-func (l *lowerer) inline(e *syntax.Expr, f *function) value {
+// overload returns the definition whose parameters are nearest to the arguments, if any has as many.
+func (l *lowerer) overload(last *function, args []value) (best *function, exact bool) {
+	least := 0
+	for f := last; f != nil; f = f.earlier {
+		if l.spend(); len(f.Type.Members) != len(args) {
+			continue
+		}
+		cost := 0
+		for i, p := range f.Type.Members {
+			cost += distance(args[i].t, l.parameterType(p))
+		}
+		if best == nil || cost < least {
+			best, least = f, cost
+		}
+	}
+	return best, least == 0
+}
+
+// distance ranks the conversions of an argument: none, a promotion, one between numbers, any other.
+func distance(from, to *ctype) int {
+	switch {
+	case from.kind != to.kind || from.length != to.length:
+		return 8
+	case from.elem != nil:
+		return distance(from.elem, to.elem) + int(ir.Truth(from.global != to.global))
+	case from.kind != number:
+		return 8 * int(ir.Truth(!alike(from, to)))
+	case from.scalar == to.scalar:
+		return 0
+	case to.scalar == tInt.scalar && from.isInteger() && from.size < to.size, to.scalar == tDouble.scalar && from.scalar.Float:
+		return 1
+	}
+	return 2
+}
+
+func (l *lowerer) inline(e *syntax.Expr, f *function, args []value) value {
 	for caller := l.frame; caller != nil; caller = caller.caller {
 		if caller.function == f {
 			panic(diag.Errorf(diag.Syntax, e.Pos, "`%s` calls itself, which OpenCL forbids", f.Name).WithFix("use a loop"))
@@ -45,7 +88,7 @@ func (l *lowerer) inline(e *syntax.Expr, f *function) value {
 		panic(diag.Errorf(diag.Syntax, e.Pos, "`%s` is given %d arguments and takes %d", f.Name, len(e.Args), len(f.Type.Members)).
 			WithRelated(f.Pos, "its definition").WithFix("correct the call"))
 	}
-	return l.body(f, l.rvalues(e.Args))
+	return l.body(f, args)
 }
 
 // body lowers a function with its arguments, and returns its result.

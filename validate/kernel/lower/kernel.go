@@ -55,12 +55,20 @@ type Array struct {
 	Local bool
 }
 
+// Slow is the reason why a loop cannot start an iteration on each cycle.
+type Slow struct {
+	Pos diag.Pos
+	Why string
+}
+
 // Lowered is a kernel's code, with what was noticed on the way.
 type Lowered struct {
 	*ir.Program
 	Arrays     []Array // largest first
 	Printfs    []diag.Pos
 	Undeclared []string
+	Undefined  []string // functions that it calls, and that have no body
+	Slow       *Slow    // the first such innermost loop that has no ii of its own
 	Answered   []Answer // those that were applied
 	UsesIDs    bool
 	Meets      bool // it has a barrier, or a loop in which work-items take turns at channel calls

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"cmp"
+
 	"github.com/bspgen/bspgen/internal/diag"
 	"github.com/bspgen/bspgen/validate/kernel/ir"
 	"github.com/bspgen/bspgen/validate/kernel/syntax"
@@ -16,6 +18,8 @@ type timedLoop struct {
 	ticked   ir.Cell // set once an inner loop has taken time in this iteration
 	implicit bool
 	calls    bool // it makes channel calls outside its inner loops
+	nests    bool // it has an inner loop that takes time
+	slow     *Slow
 }
 
 // shape describes a loop for cycle.
@@ -26,6 +30,8 @@ type shape struct {
 	unroll   int64
 	full     bool // the source asks for it to be unrolled completely
 	ii       int64
+	paced    bool // the source gives its ii
+	slow     *Slow
 	testLast bool
 	test     func() ir.Operand
 	body     func(exit, proceed label)
@@ -40,7 +46,10 @@ func (l *lowerer) loop(s *syntax.Stmt) {
 	l.statement(s.Init)
 	sh := shape{pos: s.Pos, unroll: 1, ii: l.launch.II, testLast: s.Kind == syntax.Do}
 	if hint := s.Hints.Find(syntax.HintII); hint != nil {
-		sh.ii = max(sh.ii, l.hint(hint))
+		sh.ii, sh.paced = max(sh.ii, l.hint(hint)), true
+	}
+	if hint := s.Hints.Find(syntax.HintSerial); hint != nil && l.hint(hint) == 1 {
+		sh.slow = &Slow{Pos: hint.Pos, Why: "this pragma keeps the loop's iterations from overlapping"}
 	}
 	if hint := s.Hints.Find(syntax.HintUnroll); hint != nil {
 		sh.unroll, sh.full = max(1, l.hint(hint)), len(hint.Args) == 0 || l.hint(hint) == 0
@@ -49,7 +58,12 @@ func (l *lowerer) loop(s *syntax.Stmt) {
 		return
 	}
 	f := l.frame
-	sh.test = l.loopTest(s)
+	sh.test = l.loopTest(s.Pos, sh.testLast, func() ir.Operand {
+		if s.X == nil {
+			return ir.Int(1)
+		}
+		return l.test(l.rvalue(s.X))
+	})
 	sh.body = func(exit, proceed label) {
 		outerExit, outerProceed := f.exit, f.proceed
 		f.exit, f.proceed = &exit, &proceed
@@ -78,19 +92,17 @@ func (l *lowerer) hint(a *syntax.Attr) int64 {
 	return 1
 }
 
-func (l *lowerer) loopTest(s *syntax.Stmt) func() ir.Operand {
-	trips, given := l.answer(l.launch.Trips, s.Pos)
+// loopTest puts the user's answers behind a loop's own test.
+func (l *lowerer) loopTest(at diag.Pos, testLast bool, own func() ir.Operand) func() ir.Operand {
+	trips, given := l.answer(l.launch.Trips, at)
 	count := l.cell()
 	if given {
-		l.move(count, tLong, ir.Int(ir.Truth(s.Kind == syntax.Do)))
+		l.move(count, tLong, ir.Int(ir.Truth(testLast)))
 	}
 	return func() ir.Operand {
-		test := ir.Int(1)
-		if s.X != nil {
-			test = l.test(l.rvalue(s.X))
-		}
+		test := own()
 		if !given {
-			return l.decide(s.Pos, test)
+			return l.decide(at, test)
 		}
 		more := l.op(ir.Lt, tLong, count.Operand(), ir.Int(trips))
 		l.move(count, tLong, l.op(ir.Add, tLong, count.Operand(), ir.Int(1)))
@@ -107,7 +119,7 @@ func (l *lowerer) cycle(sh shape) {
 	l.Loops = append(l.Loops, ir.Loop{Pos: sh.pos, Implicit: sh.implicit})
 	site := ir.Site{Pos: sh.pos, Loop: true}
 	head, proceed, exit := l.label(), l.label(), l.label()
-	timed, bodies := &timedLoop{ticked: l.cell(), implicit: sh.implicit}, l.cell()
+	timed, bodies := &timedLoop{ticked: l.cell(), implicit: sh.implicit, slow: sh.slow}, l.cell()
 	l.move(bodies, tLong, ir.Int(0))
 	meetings := []int{l.emit(ir.Instr{})}
 	start := l.emit(ir.Instr{Op: ir.Enter, Target: number})
@@ -147,7 +159,7 @@ func (l *lowerer) cycle(sh shape) {
 		}
 		if free = test == ir.Int(0); free { // do { ... } while (0)
 			if outer != nil {
-				outer.calls = outer.calls || timed.calls
+				outer.calls, outer.nests, outer.slow = outer.calls || timed.calls, outer.nests || timed.nests, cmp.Or(outer.slow, timed.slow)
 				l.move(outer.ticked, tLong, l.op(ir.Or, tLong, outer.ticked.Operand(), timed.ticked.Operand()))
 			}
 			l.jump(exit)
@@ -172,35 +184,6 @@ func (l *lowerer) cycle(sh shape) {
 		}
 		l.sync()
 	}
-}
-
-// tick charges an iteration. It is free if an inner loop has taken time and the iteration made no
-// call of its own, or if it is not the last of the bodies that partial unrolling joins.
-func (l *lowerer) tick(sh shape, timed, outer *timedLoop, bodies ir.Cell) {
-	skip := ir.Int(0)
-	if sh.implicit || !timed.calls {
-		skip = timed.ticked.Operand()
-	}
-	if sh.unroll > 1 {
-		l.move(bodies, tLong, l.op(ir.Rem, tLong, l.op(ir.Add, tLong, bodies.Operand(), ir.Int(1)), ir.Int(sh.unroll)))
-		skip = l.op(ir.Or, tLong, skip, l.not(l.not(bodies.Operand())))
-	}
-	l.emit(ir.Instr{Op: ir.Tick, A: skip, B: ir.Int(sh.ii), Site: &ir.Site{Pos: sh.pos, Loop: true}})
-	if outer != nil {
-		l.emit(ir.Instr{Op: ir.Move, Type: ir.Long, Dst: outer.ticked, A: ir.Int(1), Timing: true})
-	}
-}
-
-// barrier makes the work-items meet. One that has made channel calls pays its iteration here and
-// not at the kernel's end, as each call has a cycle to itself in any case.
-func (l *lowerer) barrier(at diag.Pos) {
-	if t := l.timed; t != nil && t.implicit && t.calls {
-		l.emit(ir.Instr{Op: ir.Tick, A: t.ticked.Operand(), B: ir.Int(l.launch.II), Site: &ir.Site{Pos: at}})
-		l.move(t.ticked, tLong, ir.Int(1))
-	}
-	l.Meets = true
-	l.emit(ir.Instr{Op: ir.Fence})
-	l.sync()
 }
 
 // unrolled writes a loop's body out once for each value of its counter, so that the index of each

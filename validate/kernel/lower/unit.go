@@ -70,6 +70,7 @@ type function struct {
 	*syntax.Decl
 	changed map[string]bool // the variables that are assigned to, or whose address is taken
 	talks   bool            // it makes a channel call, itself or through others
+	earlier *function       // the overload that was defined before it
 }
 
 // Declare reads the declarations of a file.
@@ -91,7 +92,7 @@ func Declare(file *syntax.File) (unit *Unit, failure *diag.Finding) {
 	for changed, depth := true, 0; changed && depth < maxCallDepth; depth++ {
 		changed = false
 		for _, d := range file.Decls {
-			if f := u.functions[d.Name]; d.Body != nil && !f.talks && u.talks(f.Body) {
+			if f := u.functions[d.Name]; d.Body != nil && !f.talks && u.talks(d.Body) {
 				f.talks, changed = true, true
 			}
 		}
@@ -155,7 +156,7 @@ func (l *lowerer) global(d *syntax.Decl) {
 }
 
 func (l *lowerer) function(d *syntax.Decl) {
-	f := &function{Decl: d, changed: changedIn(d.Body)}
+	f := &function{Decl: d, changed: changedIn(d.Body), earlier: l.unit.functions[d.Name]}
 	if earlier := l.unit.functions[d.Name]; earlier != nil && earlier.Pos == d.Pos {
 		return // a header without a guard, in two sources
 	} else if earlier != nil && !d.Attrs.Has("overloadable") {

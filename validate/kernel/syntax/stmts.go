@@ -64,7 +64,7 @@ func (r *reader) selection(n *cc.SelectionStatement) *Stmt {
 	if head.Kind == Comma {
 		head = head.Args[0]
 	}
-	if name := strings.Trim(head.Text, "_"); name == HintUnroll || name == HintII || name == "xcl_pipeline_loop" || name == "xcl_loop_tripcount" {
+	if name := strings.Trim(head.Text, "_"); name == HintUnroll || name == HintII || name == HintSerial || name == "xcl_pipeline_loop" || name == "xcl_loop_tripcount" {
 		s.Body.Hints = append(s.Body.Hints, Attr{name, head.Args, s.Pos})
 		return s.Body
 	}

@@ -68,7 +68,7 @@ type patterns struct{ pragma, operator, stringified, attribute, short, single, k
 
 var pattern = sync.OnceValue(func() patterns {
 	return patterns{
-		pragma:      regexp.MustCompile(`^\s*#\s*pragma\s+(unroll|ii|II)\b(.*?)(/[/*].*)?$`),
+		pragma:      regexp.MustCompile(`^\s*#\s*pragma\s+(unroll|ii|II|disable_loop_pipelining|max_concurrency)\b(.*?)(/[/*].*)?$`),
 		operator:    regexp.MustCompile(`_Pragma\s*\(\s*"\s*unroll\b([^"]*)"\s*\)`),
 		stringified: regexp.MustCompile(`_Pragma\s*\(\s*(?:#\s*(\w+)|\w+\s*\(\s*(unroll\b[^()]*)\))\s*\)`),
 		short:       regexp.MustCompile(`\b__attribute\b`),
@@ -92,9 +92,12 @@ func markHints(text []byte) []byte {
 		if bytes.IndexByte(line, '#') >= 0 {
 			line = pattern().absolute.ReplaceAll(line, []byte("${1}"+absolute+"$2"))
 			if m := pattern().pragma.FindSubmatch(line); m != nil && !bytes.HasSuffix(line, []byte(`\`)) {
-				hint := HintII
-				if string(m[1]) == "unroll" {
+				hint := HintSerial
+				switch string(m[1]) {
+				case "unroll":
 					hint = HintUnroll
+				case "ii", "II":
+					hint = HintII
 				}
 				line = []byte("switch(" + hint + "(" + string(m[2]) + "))" + string(m[3]))
 			} else if m := pattern().line.FindIndex(line); m != nil {

@@ -147,13 +147,15 @@ type Stmt struct {
 	Init, Body, Else *Stmt
 	List             []*Stmt
 	Decls            []*Decl
-	Hints            Attrs // a loop's pragmas: HintUnroll and HintII
+	Hints            Attrs // a loop's pragmas, such as HintUnroll
 }
 
 // The names of a loop's hints.
 const (
 	HintUnroll = "opencl_unroll_hint"
 	HintII     = "ocl_ii"
+	// HintSerial limits the iterations that are in flight at once: to its number, or else to one.
+	HintSerial = "ocl_serial"
 )
 
 // Walk visits e and every expression in it. e may be nil.

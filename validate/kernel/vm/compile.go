@@ -9,6 +9,7 @@ package vm
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"sync"
 
@@ -253,6 +254,28 @@ func (c *Code) EndlessLoop() diag.Pos {
 // Reactive reports whether the outcome of a non-blocking call governs anything.
 func (c *Code) Reactive() bool {
 	return slices.ContainsFunc(c.code, func(in instr) bool { return in.replies && in.Call.Kind.Tries() })
+}
+
+// BlindWrites returns, by channel of the system, a non-blocking write whose outcome governs nothing.
+// A channel that the kernel also writes in another way is left out.
+func (c *Code) BlindWrites() map[int]diag.Pos {
+	blind, heeded := map[int]diag.Pos{}, map[int]bool{}
+	for _, in := range c.code {
+		if in.op != ir.Channel || in.Call.Kind.Reads() {
+			continue
+		}
+		for i := range in.Call.Count {
+			switch channel := c.Channels[in.Call.First+i]; {
+			case in.A.Kind == ir.Const && in.A.V != int64(i):
+			case in.Call.Kind.Tries() && !in.replies:
+				blind[channel] = cmp.Or(blind[channel], in.Site.Pos)
+			default:
+				heeded[channel] = true
+			}
+		}
+	}
+	maps.DeleteFunc(blind, func(channel int, _ diag.Pos) bool { return heeded[channel] })
+	return blind
 }
 
 // Skipped returns the tests behind which runs so far have left out loops of unknown length.

@@ -39,7 +39,8 @@ type state struct {
 	waiting     bool // for the reply to the call before pc
 	done        bool
 	fuel        int
-	silence     int // the work done in this launch by loops with no channel call
+	silence     int  // the work done in this launch by loops with no channel call
+	guessedSync bool // a work-item went past an unknown test that may have led it to a barrier
 }
 
 func (s *state) copyFrom(from *state) {
@@ -139,7 +140,11 @@ func (m *machine) run() *diag.Finding {
 				return m.exhausted()
 			}
 		case ir.Sync, ir.End:
-			m.park(in)
+			if m.park(in); m.first && !m.done {
+				if failure := m.checkBarrier(); failure != nil {
+					return failure
+				}
+			}
 		default:
 			m.execute(in)
 		}
@@ -197,6 +202,20 @@ func (m *machine) park(in *instr) {
 		m.lane += 1 + next
 	}
 	m.pc, m.base, m.done = m.round, len(m.common)+m.lane*m.frame, m.round == len(m.code)
+}
+
+// checkBarrier fails if a round starts at a barrier that some work-items have gone past.
+func (m *machine) checkBarrier() *diag.Finding {
+	if m.round == 0 || m.code[m.round-1].op != ir.Sync || m.code[m.round-1].Site == nil || m.guessedSync {
+		return nil
+	}
+	absent := slices.IndexFunc(m.parked, func(pc int32) bool { return int(pc) != m.round })
+	if absent < 0 {
+		return nil
+	}
+	return diag.Errorf(diag.Deadlock, m.code[m.round-1].Site.Pos, "`%s` waits at this barrier for work-items that never come to it", m.Name).
+		WithDetail("in a group of %d, work-item %d reaches it and work-item %d does not; OpenCL leaves that undefined, and hardware may wait for ever", m.lanes, m.lane, absent).
+		WithFix("let every work-item of a group reach the barrier: guard the work before and after it, and do not return early")
 }
 
 func (m *machine) exhausted() *diag.Finding {

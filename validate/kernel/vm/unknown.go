@@ -63,7 +63,7 @@ func (m *machine) guess(in *instr, test cell) *diag.Finding {
 
 func (m *machine) skip(in *instr, r *region, why cell) {
 	m.overwrite(r.writes, why)
-	m.pc = in.join
+	m.pc, m.guessedSync = in.join, m.guessedSync || r.syncs
 	if r.ticks && !r.noted {
 		r.noted = true
 		m.mutex.Lock()
