@@ -30,6 +30,7 @@ type lowerer struct {
 
 	// varying holds the cells whose last value the compiler could not have worked out.
 	varying map[ir.Cell]bool
+	settled []ir.Cell        // the cells that were given a value that it could, in order
 	escaped []ir.Span        // what a pointer in a variable may point at
 	wild    map[int]bool     // accesses through such pointers, and whether they are to global memory
 	streams map[int][2]value // the values of a stream, and the place reached in them
@@ -65,6 +66,7 @@ func (l *lowerer) emit(in ir.Instr) int {
 			l.varying[in.Dst] = true
 		} else {
 			delete(l.varying, in.Dst)
+			l.settled = append(l.settled, in.Dst)
 		}
 	}
 	l.Code = append(l.Code, in)
@@ -73,6 +75,17 @@ func (l *lowerer) emit(in ir.Instr) int {
 
 func (l *lowerer) isVarying(x ir.Operand) bool {
 	return x.Kind == ir.Unknown || x.Kind == ir.Stored && l.varying[ir.Cell(x.V)]
+}
+
+// under runs lower for code that test governs. What it sets then varies if the test does.
+func (l *lowerer) under(test ir.Operand, lower func()) {
+	varies, from := l.isVarying(test), len(l.settled)
+	if lower(); varies {
+		for _, c := range l.settled[from:] {
+			l.varying[c] = true
+		}
+		l.settled = l.settled[:from]
+	}
 }
 
 func (l *lowerer) cell() ir.Cell {

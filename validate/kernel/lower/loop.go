@@ -2,6 +2,7 @@ package lower
 
 import (
 	"cmp"
+	"maps"
 
 	"github.com/bspgen/bspgen/internal/diag"
 	"github.com/bspgen/bspgen/validate/kernel/ir"
@@ -36,7 +37,7 @@ type shape struct {
 	test     func() ir.Operand
 	body     func(exit, proceed label)
 	step     func()
-	counters func() // marks the counters as varying
+	counters func() // marks what the loop changes as varying
 }
 
 func (l *lowerer) loop(s *syntax.Stmt) {
@@ -73,7 +74,15 @@ func (l *lowerer) loop(s *syntax.Stmt) {
 	step := &syntax.Stmt{Kind: syntax.Eval, X: s.Step}
 	sh.step = func() { l.statement(step) }
 	sh.counters = func() {
-		for name := range changedIn(step) {
+		changed := changedIn(s.Body)
+		s.Body.Walk(func(inner *syntax.Stmt) bool {
+			for _, d := range inner.Decls {
+				delete(changed, d.Name)
+			}
+			return true
+		})
+		maps.Copy(changed, changedIn(&syntax.Stmt{Kind: syntax.Eval, X: s.X, Step: s.Step}))
+		for name := range changed {
 			if v, ok := l.scope.value(name); ok && v.address.Kind == ir.Const {
 				l.varying[ir.Cell(v.address.V)] = true
 			}
@@ -133,10 +142,7 @@ func (l *lowerer) cycle(sh shape) {
 			l.unless(test, exit, site)
 			free = sh.full && test.Kind != ir.Const && !l.isVarying(test)
 		} else if sh.full {
-			code, loops := len(l.Code), len(l.Loops)
-			test := sh.test()
-			free = test.Kind != ir.Const && !l.isVarying(test)
-			l.discard(code, loops)
+			free = l.isCounted(sh)
 		}
 		if free {
 			l.timed = outer
@@ -147,13 +153,13 @@ func (l *lowerer) cycle(sh shape) {
 		l.mark(proceed)
 		sh.step()
 		if !sh.testLast {
-			if !free {
+			if free = free && l.isCounted(sh); !free {
 				l.tick(sh, timed, outer, bodies)
 			}
 			return
 		}
 		test := sh.test()
-		if free {
+		if free && !l.isVarying(test) {
 			l.unless(test, exit, site)
 			return
 		}

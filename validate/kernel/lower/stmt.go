@@ -103,11 +103,13 @@ func (l *lowerer) branch(s *syntax.Stmt) {
 	}
 	otherwise, end := l.label(), l.label()
 	l.unless(test, otherwise, ir.Site{Pos: s.Pos})
-	if arm(s.Body); s.Else != nil {
-		l.jump(end)
-	}
-	l.mark(otherwise)
-	arm(s.Else)
+	l.under(test, func() {
+		if arm(s.Body); s.Else != nil {
+			l.jump(end)
+		}
+		l.mark(otherwise)
+		arm(s.Else)
+	})
 	l.mark(end)
 }
 
@@ -143,7 +145,7 @@ func (l *lowerer) dispatch(s *syntax.Stmt) {
 		return true
 	})
 	l.jump(fallback)
-	l.apart(func() { l.statement(s.Body) })
+	l.under(l.convert(v, tLong).cells[0], func() { l.apart(func() { l.statement(s.Body) }) })
 	l.mark(end)
 	f.exit, f.cases = outerExit, outerCases
 }

@@ -7,6 +7,13 @@ import (
 	"github.com/bspgen/bspgen/validate/kernel/ir"
 )
 
+// isCounted reports whether the compiler can work out a loop's test as things stand.
+func (l *lowerer) isCounted(sh shape) bool {
+	defer l.discard(len(l.Code), len(l.Loops))
+	test := sh.test()
+	return test.Kind != ir.Const && !l.isVarying(test)
+}
+
 // tick charges an iteration. It is free if an inner loop has taken time and the iteration made no
 // call of its own, or if it is not the last of the bodies that partial unrolling joins.
 func (l *lowerer) tick(sh shape, timed, outer *timedLoop, bodies ir.Cell) {

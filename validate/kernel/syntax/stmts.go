@@ -65,7 +65,11 @@ func (r *reader) selection(n *cc.SelectionStatement) *Stmt {
 		head = head.Args[0]
 	}
 	if name := strings.Trim(head.Text, "_"); name == HintUnroll || name == HintII || name == HintSerial || name == "xcl_pipeline_loop" || name == "xcl_loop_tripcount" {
-		s.Body.Hints = append(s.Body.Hints, Attr{name, head.Args, s.Pos})
+		loop := s.Body
+		for loop.Kind == Label {
+			loop = loop.Body
+		}
+		loop.Hints = append(loop.Hints, Attr{name, head.Args, s.Pos})
 		return s.Body
 	}
 	s.Kind = Switch

@@ -64,13 +64,39 @@ func plain(text string) []byte {
 	return append(out, '\n')
 }
 
-type patterns struct{ pragma, operator, stringified, attribute, short, single, keyword, absolute, line, template, include *regexp.Regexp }
+const loopPragmas = `(unroll|ii|II|disable_loop_pipelining|max_concurrency)\b`
+
+// hintFor is the head of the switch that stands for one of loopPragmas.
+func hintFor(pragma, number []byte) []byte {
+	hint := HintSerial
+	switch string(pragma) {
+	case "unroll":
+		hint = HintUnroll
+	case "ii", "II":
+		hint = HintII
+	}
+	return []byte("switch(" + hint + "(" + string(number) + "))")
+}
+
+// joinPragmas puts each loop pragma on one line, and leaves its other lines blank.
+func joinPragmas(text []byte) []byte {
+	splice := []byte("\\\n")
+	if !bytes.Contains(text, splice) {
+		return text
+	}
+	return pattern().continued.ReplaceAllFunc(text, func(m []byte) []byte {
+		return append(bytes.ReplaceAll(m, splice, nil), bytes.Repeat([]byte("\n"), bytes.Count(m, splice))...)
+	})
+}
+
+type patterns struct{ continued, pragma, operator, stringified, attribute, short, single, keyword, absolute, line, template, include *regexp.Regexp }
 
 var pattern = sync.OnceValue(func() patterns {
 	return patterns{
-		pragma:      regexp.MustCompile(`^\s*#\s*pragma\s+(unroll|ii|II|disable_loop_pipelining|max_concurrency)\b(.*?)(/[/*].*)?$`),
-		operator:    regexp.MustCompile(`_Pragma\s*\(\s*"\s*unroll\b([^"]*)"\s*\)`),
-		stringified: regexp.MustCompile(`_Pragma\s*\(\s*(?:#\s*(\w+)|\w+\s*\(\s*(unroll\b[^()]*)\))\s*\)`),
+		pragma:      regexp.MustCompile(`^\s*#\s*pragma\s+` + loopPragmas + `(.*?)(/[/*].*)?$`),
+		continued:   regexp.MustCompile(`(?m)^[ \t]*#[ \t]*pragma[ \t]+` + loopPragmas + `(.*\\\n)+.*`),
+		operator:    regexp.MustCompile(`_Pragma\s*\(\s*"\s*` + loopPragmas + `([^"]*)"\s*\)`),
+		stringified: regexp.MustCompile(`_Pragma\s*\(\s*(?:#\s*(\w+)|\w+\s*\(\s*((?:unroll|ii)\b[^()]*)\))\s*\)`),
 		short:       regexp.MustCompile(`\b__attribute\b`),
 		single:      regexp.MustCompile(`(?:__attribute__|__ATTRIBUTE)(\s*\(\(\s*(?:depth|io|packed|aligned|register|ap_int|max_global_work_dim|autorun)\s*(?:\([^()]*\))?\s*\)\))`),
 		keyword:     regexp.MustCompile(`\b(channel|pipe)(\s+[A-Za-z_]|\s*\\?$)`),
@@ -87,19 +113,12 @@ var pattern = sync.OnceValue(func() patterns {
 // macros expanded. Lines stay where they are. Line markers go, so that positions are the file's own.
 func markHints(text []byte) []byte {
 	out := make([]byte, 0, len(text)+len(text)/8)
-	for line := range bytes.Lines(text) {
+	for line := range bytes.Lines(joinPragmas(text)) {
 		line = bytes.TrimSuffix(line, []byte("\n"))
 		if bytes.IndexByte(line, '#') >= 0 {
 			line = pattern().absolute.ReplaceAll(line, []byte("${1}"+absolute+"$2"))
 			if m := pattern().pragma.FindSubmatch(line); m != nil && !bytes.HasSuffix(line, []byte(`\`)) {
-				hint := HintSerial
-				switch string(m[1]) {
-				case "unroll":
-					hint = HintUnroll
-				case "ii", "II":
-					hint = HintII
-				}
-				line = []byte("switch(" + hint + "(" + string(m[2]) + "))" + string(m[3]))
+				line = append(hintFor(m[1], m[2]), m[3]...)
 			} else if m := pattern().line.FindIndex(line); m != nil {
 				line = append([]byte("#pragma bspgen_skip "), line[m[1]:]...)
 			}
@@ -108,7 +127,10 @@ func markHints(text []byte) []byte {
 			line = markKeywords(line)
 		}
 		if bytes.Contains(line, []byte("_Pragma")) {
-			line = pattern().operator.ReplaceAll(line, []byte("switch("+HintUnroll+"($1))"))
+			line = pattern().operator.ReplaceAllFunc(line, func(call []byte) []byte {
+				m := pattern().operator.FindSubmatch(call)
+				return hintFor(m[1], m[2])
+			})
 			line = pattern().stringified.ReplaceAll(line, []byte("$0 bspgen_pragma($1$2)"))
 		}
 		if bytes.Contains(line, []byte("unroll_hint")) || bytes.Contains(line, []byte("xcl_")) {
