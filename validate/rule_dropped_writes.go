@@ -65,9 +65,12 @@ func shownEdges(r *run) int64 {
 
 // dropped is how many more beats are written to a channel if it has room for them.
 func (c *check) dropped(r *run, channel int) (beats int64, decided bool) {
+	if r.result != nil && neverFull(r.system.Channels[channel], r.result.Channels[channel].PeakFill) {
+		return 0, true
+	}
 	written := func(changes ...change) int64 {
 		system := changed(r.system, append(changes, networkOf(channel))...)
-		result := c.try(system, sim.Options{Until: shownEdges(r), Budget: min(10*trialWork, c.MaxWork)}).result
+		result := c.try(system, sim.Options{Until: shownEdges(r), Budget: min(3*trialWork, c.MaxWork)}).result
 		switch {
 		case result == nil:
 			return -1
@@ -82,4 +85,14 @@ func (c *check) dropped(r *run, channel int) (beats int64, decided bool) {
 	}
 	all := written(depthOf(channel, 1<<maxDepthBits))
 	return all - now, all >= 0
+}
+
+// neverFull reports whether a channel had room for every write. The writer of a dual-clock FIFO
+// learns of reads late, and so may see more than the true fill.
+func neverFull(ch sim.Channel, peak int64) bool {
+	if ch.Port == nil {
+		return peak < ch.Depth
+	}
+	const unseen = 2 * sim.MaxSync
+	return len(ch.Port.FIFOs) > 0 && !slices.ContainsFunc(ch.Port.FIFOs, func(f sim.FIFO) bool { return peak+unseen >= f.Depth })
 }
