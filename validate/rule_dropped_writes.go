@@ -9,10 +9,11 @@ import (
 	"github.com/bspgen/bspgen/validate/sim"
 )
 
-// maxDropTrials is how many channels are tried for dropped beats.
-const maxDropTrials = 32
-
-const dropFix = "use a blocking write, or try again until the write succeeds"
+const (
+	maxDropTrials   = 32      // channels that are tried for dropped beats
+	firstDropWindow = 1 << 16 // kernel clock edges
+	dropFix         = "use a blocking write, or try again until the write succeeds"
+)
 
 // checkDroppedWrites finds beats that a non-blocking write drops. No FIFO counts them as lost.
 func (c *check) checkDroppedWrites(m *model, runs []*run) {
@@ -35,9 +36,9 @@ func (c *check) checkDroppedWrites(m *model, runs []*run) {
 func (c *check) checkDrops(m *model, runs []*run, k *sourceKernel, channel int, at diag.Pos) {
 	ch := m.channels[channel]
 	for _, r := range runs {
-		dropped, decided := c.dropped(r, channel)
+		dropped, until, decided := c.firstDrops(r, channel)
 		if !decided {
-			c.notChecked("whether the non-blocking write at %s drops beats", at)
+			c.notChecked("whether the non-blocking write at %s drops beats after the first %s", at, r.system.Clock.Time(until))
 		}
 		if dropped <= 0 {
 			continue
@@ -49,28 +50,35 @@ func (c *check) checkDrops(m *model, runs []*run, k *sourceKernel, channel int, 
 			add = c.findings.Warnf
 		}
 		add(diag.FIFOOverflow, at, "`%s` drops at least %s here, as `%s` is full and the write is not tried again", k.Name, units.Plural(dropped, "beat"), ch.name).
-			WithDetail("this is in the first %s, at a kernel clock of %s", r.system.Clock.Time(shownEdges(r)), r.system.Clock).
+			WithDetail("this is in the first %s, at a kernel clock of %s", r.system.Clock.Time(until), r.system.Clock).
 			WithFix("%s, unless the beats are meant to be dropped", dropFix)
 		return
 	}
 }
 
-// shownEdges is how much of a run is searched for dropped beats.
-func shownEdges(r *run) int64 {
-	if r.result == nil {
-		return shownTime.Cycles(r.system.Clock)
+// firstDrops searches ever longer parts of a run, and returns the last edge that it could check.
+func (c *check) firstDrops(r *run, channel int) (beats, checked int64, decided bool) {
+	end := shownTime.Cycles(r.system.Clock)
+	if r.result != nil {
+		if end = r.result.End + 1; neverFull(r.system.Channels[channel], r.result.Channels[channel].PeakFill) {
+			return 0, end, true
+		}
 	}
-	return r.result.End + 1
+	for beats <= 0 && checked < end {
+		until := min(end, max(firstDropWindow, units.MulDiv(checked, 16, 1)))
+		if beats, decided = c.dropped(r, channel, until); !decided {
+			return 0, checked, false
+		}
+		checked = until
+	}
+	return beats, checked, true
 }
 
-// dropped is how many more beats are written to a channel if it has room for them.
-func (c *check) dropped(r *run, channel int) (beats int64, decided bool) {
-	if r.result != nil && neverFull(r.system.Channels[channel], r.result.Channels[channel].PeakFill) {
-		return 0, true
-	}
+// dropped is how many more beats are written to a channel, up to an edge, if it has room for them.
+func (c *check) dropped(r *run, channel int, until int64) (beats int64, decided bool) {
 	written := func(changes ...change) int64 {
 		system := changed(r.system, append(changes, networkOf(channel))...)
-		result := c.try(system, sim.Options{Until: shownEdges(r), Budget: min(3*trialWork, c.MaxWork)}).result
+		result := c.try(system, sim.Options{Until: until, Budget: min(3*trialWork, c.MaxWork)}).result
 		switch {
 		case result == nil:
 			return -1

@@ -81,6 +81,8 @@ func TestDroppedWrites(t *testing.T) {
 		{"none dropped", fmt.Sprintf(relay, ""), fmt.Sprintf(launch, 900, 1), "", nil},
 		{"the reader goes short", fmt.Sprintf(relay, ""), fmt.Sprintf(launch, 900, 5), "deadlock-depth", []string{"k.cl:4: this write drops its beat", "use a blocking write"}},
 		{"into a board FIFO", "TX kernel void k() { for (int i = 0; i < 900; i++) TW(tx, i); }", "kernels: [{name: k}]", "fifo-overflow", []string{"warning"}},
+		{"for ever", "TX kernel void k() { while (1) TW(tx, 0); }", "kernels: [{name: k}]", "fifo-overflow", []string{"warning"}},
+		{"late", "kernel void k() { for (int i = 0; i < 9000000; i++); for (int i = 0; i < 9; i++) TW(a, i); }", "kernels: [{name: k}]", "fifo-overflow", []string{"5 beats"}},
 		{"tried again", "TX kernel void k() { for (int i = 0; i < 900; i++) while (!TW(tx, i)); }", "kernels: [{name: k}]", "", nil},
 	})
 }
