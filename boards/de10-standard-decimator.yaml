@@ -10,7 +10,7 @@ channels:
     from: [ada.adc_a]
     clock: sample
     through:
-      - {component: decimator, parameters: {SHIFT: 4}, ratio: "16:1", latency: 1}
+      - {component: decimator, parameters: {SHIFT: 4}}
     width: 16
     fifo: {depth: 1024}
   - id: status

@@ -1,7 +1,6 @@
 package bspgen
 
 import (
-	"cmp"
 	"io/fs"
 	"path"
 	"regexp"
@@ -13,7 +12,6 @@ import (
 	"github.com/bspgen/bspgen/internal/qsys"
 	"github.com/bspgen/bspgen/internal/source"
 	"github.com/bspgen/bspgen/schema"
-	"github.com/bspgen/bspgen/validate"
 )
 
 var identifier = regexp.MustCompile(`^[A-Za-z_]\w*$`)
@@ -24,8 +22,11 @@ func (l *loader) loadBlocks(c *Channel) bool {
 	for _, n := range items {
 		if b := l.loadBlock(n); b != nil {
 			c.Blocks = append(c.Blocks, b)
+			l.timeBlock(b)
+			l.checkBlock(c, b)
 		}
 	}
+	l.checkStalls(c)
 	return len(c.Blocks) == len(items)
 }
 
@@ -49,14 +50,9 @@ func (l *loader) loadBlock(n *schema.Node) *Block {
 	if !name.OK() {
 		return nil
 	}
-	b := &Block{File: l.findComponent(name), Timing: validate.Block{In: 1, Out: 1, Latency: n.Get("latency").Int()}, node: n}
+	b := &Block{File: l.findComponent(name), node: n}
 	if b.File.IsZero() {
 		return nil
-	}
-	if ratio := n.Get("ratio"); ratio.OK() {
-		in, out, _ := strings.Cut(strings.ReplaceAll(ratio.Text(), " ", ""), ":")
-		b.Timing.In, _ = strconv.ParseInt(in, 10, 64) // the schema has checked the form
-		b.Timing.Out, _ = strconv.ParseInt(cmp.Or(out, "1"), 10, 64)
 	}
 	parameters := map[string]qsys.Parameter{}
 	for _, e := range n.Get("parameters").Entries() {
@@ -89,6 +85,8 @@ func (b *Block) unusable() string {
 		return c.Unresolved
 	case !identifier.MatchString(c.Kind) || strings.HasPrefix(strings.ToLower(c.Kind), "bspgen"):
 		return "its NAME must be an identifier that does not start with bspgen"
+	case qsys.IsStock(c.Kind):
+		return "its NAME is that of the vendor's own " + c.Kind
 	}
 	for _, name := range c.Files {
 		if !fs.ValidPath(path.Clean(name)) || !b.File.Dir().Join(name).IsFile() {

@@ -56,6 +56,7 @@ func (l *loader) loadChannels() {
 		if resolved = l.loadBlocks(c) && resolved; resolved {
 			l.checkKeys(c)
 			l.checkWidth(c)
+			l.checkCapture(c)
 		}
 	}
 	for _, c := range l.Channels {
@@ -212,6 +213,24 @@ func (l *loader) checkWidth(c *Channel) {
 		l.findings.Errorf(diag.ChannelWidth, at, "`%s` is %d bits wide, but what it carries has %d", c.ID, c.Width, sample).WithFix("use a width of %d", sample)
 	case c.Width%8 != 0:
 		l.findings.Errorf(diag.ChannelWidth, at, "`%s` is %d bits wide, but a kernel's channel carries whole bytes", c.ID, c.Width).WithFix("use a width of %d", (c.Width+7)/8*8)
+	}
+}
+
+// checkCapture finds an ADC whose data cannot be back by the edge on which the generated logic takes it.
+func (l *loader) checkCapture(c *Channel) {
+	for _, lane := range c.Lanes {
+		if lane.Kind != ADC || lane.DataClock != nil || c.Clock == nil || !lane.Rate.Holds(c.Clock.Frequency) || c.Clock.Frequency == 0 {
+			continue
+		}
+		budget, needed := c.Clock.Frequency.Period(1), lane.ValidMax+lane.Slot.RoundTripMax
+		if slices.Contains(lane.InvertedClocks, lane.Strobe) {
+			budget /= 2
+		}
+		if needed > budget {
+			l.findings.Errorf(diag.ClockRange, c.Clock.rateAt, "the data of `%s` is back %s after its clock, but at %s it is taken after %s", lane, needed, c.Clock.Frequency, budget).
+				WithDetail("that is the %s's %s and a round trip of %s", lane.Chip, lane.ValidMax, lane.Slot.RoundTripMax).WithFix("use a slower clock")
+			return
+		}
 	}
 }
 

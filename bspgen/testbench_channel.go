@@ -1,6 +1,7 @@
 package bspgen
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math/bits"
@@ -28,7 +29,21 @@ type benchChannel struct {
 	wrong      []string
 }
 
-func moves(i *netlist.Interface) string { return net(i, "valid") + " && " + net(i, "ready") }
+// moves is high when a beat passes i. A sink with no ready takes every beat, and a source with no valid always has one.
+func moves(i *netlist.Interface) string {
+	source, sink := i, cmp.Or(i.Peer, i)
+	if !i.Start {
+		source, sink = sink, source
+	}
+	valid, ready := "1'b1", "1'b1"
+	if source.Has("valid") {
+		valid = net(source, "valid")
+	}
+	if sink.Has("ready") {
+		ready = net(sink, "ready")
+	}
+	return valid + " && " + ready
+}
 
 func (b *bench) addChannel(index int, c *Channel, open string) {
 	ch := b.Design.Channels[index]

@@ -103,6 +103,8 @@ func TestUnreadableFilesNameTheCause(t *testing.T) {
 		"clocks:\n\ts: 1 MHz\n":         "2:1: error: a tab is used as indentation",
 		"name: a\n---\nname: b\n":       "3:1: error: the file holds a second YAML document",
 		"name: a\n<<<<<<< HEAD\nb: 1\n": "2:1: error: the file holds a merge conflict",
+		"name:\u00a0a\ncarrier: b\n":    "1:6: error: this is a no-break space",
+		"```yaml\nname: a\n```\n":       "1:1: error: this line is the fence",
 		"a: &a [*a]\n":                  "[limit]",
 		bomb:                            "[limit]",
 		strings.Repeat("[", 50_000):     "[limit]",

@@ -3,6 +3,7 @@ package schema
 import (
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -51,10 +52,13 @@ func parse(file source.Path, findings *diag.List) *Node {
 		root = root.Or(node)
 	}
 	if root == nil {
-		findings.Errorf(diag.Schema, file.Start(), "the file is empty")
+		findings.Errorf(diag.Schema, file.Start(), "the file is empty").WithFix("fill it in; `bspgen schema` lists the keys, and `bspgen init` writes a first board")
 	}
 	return root
 }
+
+// hardSpaceInCode matches a no-break space in a line's indentation or after its key, as text copied from a web page has.
+var hardSpaceInCode = regexp.MustCompile(`(?m)^[ -]*(?:\w+:)?(\x{a0})`)
 
 func syntaxError(file source.Path, text string, err error) *diag.Finding {
 	f := diag.Errorf(diag.Syntax, file.Start(), "%v", err)
@@ -70,12 +74,18 @@ func syntaxError(file source.Path, text string, err error) *diag.Finding {
 	line := lines.Line(f.Line)
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	marker := strings.Index("\n"+text, "\n<<<<<<< ")
+	hardSpace := hardSpaceInCode.FindStringSubmatchIndex(text)
 	switch {
 	case marker >= 0:
 		return diag.Errorf(diag.Syntax, lines.Pos(marker), "the file holds a merge conflict").WithFix("finish the merge and remove its markers")
 	case strings.Contains(indent, "\t"):
 		f.Message, f.Column, f.Related = "a tab is used as indentation, which YAML forbids", strings.Index(indent, "\t")+1, nil
 		f.WithFix("indent with spaces")
+	case hardSpace != nil && lines.Pos(hardSpace[2]).Line <= f.Line:
+		return diag.Errorf(diag.Syntax, lines.Pos(hardSpace[2]), "this is a no-break space, which YAML does not take for a space").WithFix("type an ordinary space in its place")
+	case strings.HasPrefix(line, "```"):
+		f.Message = "this line is the fence of a Markdown code block"
+		f.WithFix("delete it, and the one that closes the block")
 	case strings.Contains(f.Message, "max depth") || strings.Contains(f.Message, "excessive aliasing"):
 		f.Rule = diag.Limit
 	case strings.Contains(f.Message, "escape") || strings.Contains(f.Message, "hexadecimal"):

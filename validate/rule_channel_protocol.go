@@ -3,6 +3,7 @@ package validate
 
 import (
 	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/templates"
 	"github.com/bspgen/bspgen/validate/netlist"
 )
 
@@ -41,8 +42,16 @@ func (s *structure) loss(at diag.Pos, sink *netlist.Interface, format string, ar
 
 func (s *structure) checkHandshake(source, sink *netlist.Interface) {
 	at := sink.Links[0].At
-	if !source.Stream.HasReady && sink.Stream.HasReady {
-		s.loss(at, sink, "`%s` has no `ready`, so its beats are lost whenever `%s` stalls", source, sink).WithRelated(source.At, "the source")
+	switch prefill, _ := sink.Owner.Int("PREFILL"); {
+	case source.Stream.HasReady || !sink.Stream.HasReady:
+	case sink.Owner.Kind != templates.KindDAC:
+		f := s.loss(at, sink, "`%s` has no `ready`, so its beats are lost whenever `%s` stalls", source, sink).WithRelated(source.At, "the source")
+		if source.Owner.Kind == templates.KindADC && f.Severity == diag.Warning {
+			f.WithFix("a converter cannot wait; if `%s` takes a beat on every edge, waive this finding or take `ready` out of its sink", sink.Owner.Kind)
+		}
+	case prefill > 0: // bspgen's DAC stalls at no other time
+		s.Errorf(diag.ChannelProtocol, at, "`%s` has no `ready`, so its beats are lost while `%s` waits for its prefill", source, sink).
+			WithRelated(source.At, "the source").WithFix("give the source a `ready` port, or remove the prefill")
 	}
 	if source.Stream.HasValid && !sink.Stream.HasValid {
 		s.Warnf(diag.ChannelProtocol, at, "`%s` has no `valid`, so it takes data even when `%s` has none", sink, source).

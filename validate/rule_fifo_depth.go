@@ -7,12 +7,18 @@ import (
 	"github.com/bspgen/bspgen/internal/diag"
 )
 
-// checkFIFODepths finds a FIFO in memory whose depth is not a power of two.
+// checkFIFODepths finds a FIFO in memory whose depth is not a power of two, or whose synchroniser is too short.
 func checkFIFODepths(s *structure) {
 	for _, in := range s.Instances {
 		inMemory, _ := in.Int("USE_MEMORY_BLOCKS")
 		if !in.IsDualClockFIFO() && (!in.IsSingleClockFIFO() || inMemory == 0) {
 			continue
+		}
+		for _, name := range []string{"WR_SYNC_DEPTH", "RD_SYNC_DEPTH"} {
+			if stages, _ := in.Int(name); stages == 1 && in.IsDualClockFIFO() {
+				s.Warnf(diag.ClockDomain, in.Parameters[name].At, "`%s` passes a pointer between its clocks through one register, which does not guard against metastability", in.Path).
+					WithFix("set %s to 3, or at least 2", name)
+			}
 		}
 		switch depth, known := in.Int("FIFO_DEPTH"); {
 		case !known:

@@ -128,16 +128,27 @@ func checkPinAssignments(s *structure) {
 // reportUnplaced reports the ports that lack a pin, and returns their names.
 func (s *structure) reportUnplaced(ports *topPorts, placed map[string]bool) []string {
 	var patterns, bare []string
+	unplaced, onCard := map[string]bool{}, map[string]bool{}
 	for _, pattern := range s.Project.Unplaced {
 		if pattern = strings.TrimSuffix(strings.ToLower(pattern), "[*]"); strings.ContainsAny(pattern, "*?") {
 			patterns = append(patterns, pattern)
 		}
-		placed[pattern] = true
+		unplaced[pattern] = true
 	}
-	isPlaced := func(name string) bool {
-		return placed[strings.ToLower(name)] || slices.ContainsFunc(patterns, func(p string) bool { return tcl.Match(p, strings.ToLower(name)) })
+	for _, e := range s.Exports {
+		for _, port := range e.Interface.Ports {
+			onCard[e.PortName(port)] = isCard(e.Interface)
+		}
 	}
 	for _, port := range ports.list {
+		isPlaced := func(name string) bool {
+			name = strings.ToLower(name)
+			excused := unplaced[name] || slices.ContainsFunc(patterns, func(p string) bool { return tcl.Match(p, name) })
+			if onCard[port.Name] { // neither a virtual pin nor a whole bank leads to the card
+				return placed[name] && !excused && !unplaced[strings.ToLower(port.Name)]
+			}
+			return placed[name] || excused
+		}
 		if !port.needsPin || port.Vector && !port.Sized || isPlaced(port.Name) {
 			continue
 		}
@@ -160,8 +171,12 @@ func (s *structure) reportUnplaced(ports *topPorts, placed map[string]bool) []st
 			what = fmt.Sprintf("%d bits of `%s` have no pin, the first being `%s`", len(bits), port.Name, first)
 		}
 		bare = append(bare, first)
-		s.Warnf(diag.PinAssignment, port.At, "%s, so the fitter will pick any", what).
+		f := s.Warnf(diag.PinAssignment, port.At, "%s, so the fitter will pick any", what).
 			WithFix("add `set_location_assignment PIN_... -to %s` to the .qsf file", first)
+		if placed[strings.ToLower(first)] {
+			f.Message = "`" + first + "` is a card's signal, but the .qsf file makes it a virtual pin or gives it a whole bank"
+			f.WithFix("delete that assignment")
+		}
 	}
 	return bare
 }

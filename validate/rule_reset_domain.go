@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/bspgen/bspgen/internal/diag"
+	"github.com/bspgen/bspgen/templates"
 	"github.com/bspgen/bspgen/validate/netlist"
 )
 
@@ -44,6 +45,36 @@ func checkResetDomains(s *structure) {
 					f.WithDetail("a stage that is reset without the FIFO, or the FIFO without it, loses its place in the stream")
 				}
 			}
+		}
+	}
+}
+
+// checkPLLResets finds a channel's PLL whose reset is open, or is held until that PLL has locked.
+func checkPLLResets(s *structure) {
+	seen := map[*netlist.Instance]bool{}
+	for _, c := range s.Channels {
+		for _, hop := range c.Path {
+			far := hop.Far
+			if far == nil || far.Clock == nil || far.Clock == s.KernelClock || far.Clock.Root == nil || !isPLL(far.Clock.Root.Owner) || seen[far.Clock.Root.Owner] {
+				continue
+			}
+			seen[far.Clock.Root.Owner] = true
+			s.checkPLLReset(far.Clock.Root.Owner)
+		}
+	}
+}
+
+func (s *structure) checkPLLReset(pll *netlist.Instance) {
+	input, locked := pll.Interface("reset"), pll.Interface("locked")
+	switch {
+	case input == nil:
+	case input.Reset == nil:
+		if open := input.Undriven(); open != nil {
+			s.Errorf(diag.ResetDomain, open.Owner.At, "nothing drives `%s`, which resets the PLL of a channel", open).WithFix("connect it to the board's reset")
+		}
+	case locked != nil && locked.Peer != nil && locked.Peer.Owner.Kind == templates.KindLock:
+		if slices.ContainsFunc(input.Reset.Roots, func(r *netlist.Root) bool { return r.Interface.Owner == locked.Peer.Owner }) {
+			s.Errorf(diag.ResetDomain, input.Links[0].At, "`%s` is held in reset until it has locked, so it never starts", pll.Path).WithFix("reset it from the board's reset alone")
 		}
 	}
 }

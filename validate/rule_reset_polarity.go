@@ -2,7 +2,7 @@
 package validate
 
 import (
-	"strings"
+	"regexp"
 
 	"github.com/bspgen/bspgen/internal/diag"
 	"github.com/bspgen/bspgen/internal/qsys"
@@ -13,19 +13,12 @@ import (
 // tool goes by the role, so the logic is held in reset while the rest runs.
 func checkResetPolarity(s *structure) {
 	s.eachInterface(func(i *netlist.Interface) {
-		if port, ok := i.Port("reset"); ok && i.Type == qsys.TypeReset && isActiveLowName(port.Name) {
+		if port, ok := i.Port("reset"); ok && i.Type == qsys.TypeReset && activeLowName.MatchString(port.Name) {
 			s.Warnf(diag.ResetPolarity, port.At, "the port `%s` of %s is named as active low, but has the active-high role `reset`", port.Name, i.Owner.Kind).
 				WithFix("give it the role `reset_n`, or rename it if it is active high")
 		}
 	})
 }
 
-func isActiveLowName(name string) bool {
-	name = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(name), "_in"), "_i")
-	for _, ending := range []string{"_n", "_ni", "resetn", "rstn", "nreset", "nrst"} {
-		if strings.HasSuffix(name, ending) && (ending[0] != 'n' || name == ending || strings.HasSuffix(name, "_"+ending)) {
-			return true
-		}
-	}
-	return false
-}
+// activeLowName matches such names as rst_n, aresetn, rst_l, n_reset, rst_ni and reset_n_0.
+var activeLowName = regexp.MustCompile(`(?i)(_n|_ni|(reset|rst)(n|ni|_l)|(^|_)n_?(reset|rst))(_i|_in|_?\d+)*$`)

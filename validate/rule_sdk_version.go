@@ -3,6 +3,7 @@ package validate
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,12 @@ import (
 const (
 	oldSDKRoot = "ALTERAOCLSDKROOT"
 	newSDKRoot = "INTELFPGAOCLSDKROOT"
+)
+
+var (
+	scriptExtensions = []string{".tcl", ".ipx", ".sh", ".pl", ".py", ".mk", ".bat", ".cmd", ".qsf", ".qip", ".sdc"}
+	scriptComment    = regexp.MustCompile(`(?im)^[ \t]*(#|@?rem\s).*|<!--(?s:.*?)-->`)
+	oldRootUse       = regexp.MustCompile(`([({\[]\s*["']?|[$%])` + oldSDKRoot)
 )
 
 // checkSDKVersions finds versions that disagree across a BSP's files.
@@ -30,11 +37,11 @@ func checkSDKVersions(s *structure) {
 	if !renamed {
 		return
 	}
-	for _, dir := range []source.Path{s.Dir, s.Dir.Join("scripts"), s.Dir.Join("build"), s.Dir.Join("build/scripts")} {
+	for _, dir := range []source.Path{s.Dir, s.Dir.Join("scripts"), s.Dir.Join("iface"), s.Dir.Join("build"), s.Dir.Join("build/scripts")} {
 		entries, _ := dir.ReadDir()
 		for _, entry := range entries {
-			if name := entry.Name(); name == "Makefile" || slices.Contains([]string{".tcl", ".ipx", ".sh", ".pl", ".bat", ".qsf"}, path.Ext(name)) {
-				s.checkSDKRoot(dir.Join(name), sdk)
+			if name := strings.ToLower(entry.Name()); name == "makefile" || slices.Contains(scriptExtensions, path.Ext(name)) {
+				s.checkSDKRoot(dir.Join(entry.Name()), sdk)
 			}
 		}
 	}
@@ -66,22 +73,18 @@ func (s *structure) sdkInUse() (boardspec.Text, bool) {
 
 func (s *structure) checkSDKRoot(file source.Path, sdk boardspec.Text) {
 	text, _ := file.Text()
-	// A script that knows both names falls back from one to the other.
-	if !strings.Contains(text, oldSDKRoot) || strings.Contains(text, newSDKRoot) {
+	if !strings.Contains(text, oldSDKRoot) {
 		return
 	}
-	offset := 0
-	for line := range strings.Lines(text) {
-		for _, use := range []string{"(", "{", "$", "%", `{"`, "{'"} {
-			if i := strings.Index(line, use+oldSDKRoot); i >= 0 && !strings.HasPrefix(strings.TrimSpace(line), "#") {
-				f := s.Warnf(diag.SDKVersion, source.NewLines(file.String(), text).Pos(offset+i+len(use)), "this reads %s, which SDK %s no longer sets", oldSDKRoot, sdk.Value).
-					WithFix("replace it with %s throughout the file", newSDKRoot)
-				if sdk.At.Line > 0 {
-					f.WithRelated(sdk.At, "the release is stated here")
-				}
-				return
-			}
-		}
-		offset += len(line)
+	code := scriptComment.ReplaceAllStringFunc(text, func(comment string) string { return strings.Repeat(" ", len(comment)) })
+	// A script that knows both names falls back from one to the other.
+	use := oldRootUse.FindStringIndex(code)
+	if use == nil || strings.Contains(code, newSDKRoot) {
+		return
+	}
+	f := s.Warnf(diag.SDKVersion, source.NewLines(file.String(), text).Pos(use[1]-len(oldSDKRoot)), "this reads %s, which SDK %s no longer sets", oldSDKRoot, sdk.Value).
+		WithFix("replace it with %s throughout the file", newSDKRoot)
+	if sdk.At.Line > 0 {
+		f.WithRelated(sdk.At, "the release is stated here")
 	}
 }

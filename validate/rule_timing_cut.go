@@ -8,6 +8,7 @@ import (
 	"github.com/bspgen/bspgen/internal/diag"
 	"github.com/bspgen/bspgen/internal/qsys"
 	"github.com/bspgen/bspgen/internal/quartus"
+	"github.com/bspgen/bspgen/internal/source"
 	"github.com/bspgen/bspgen/internal/tcl"
 	"github.com/bspgen/bspgen/validate/netlist"
 )
@@ -40,6 +41,25 @@ func checkTimingCuts(s *structure) {
 	}
 }
 
+// checkOwnConstraints finds a generated subsystem whose constraints Quartus would not read.
+func checkOwnConstraints(s *structure) {
+	if s.Spec == nil {
+		return
+	}
+	listsAll := s.Project != nil && s.Project.TopEntity.Value != "" && len(s.Project.Skipped) == 0 && !s.Spec.WiredByHand()
+	for n := range netlist.Generations(s.Dir) {
+		name := netlist.Subsystem + netlist.Generation(n+1) + ".sdc"
+		const effect = "so nothing constrains the converters' pins or the skew of the FIFOs' pointers"
+		switch {
+		case !s.Dir.Join(name).IsFile():
+			s.Warnf(diag.TimingCut, s.At, "%s is missing, %s", name, effect).WithFix("restore it, or generate the folder again")
+		case listsAll && !slices.ContainsFunc(s.Project.Constraints, func(file source.Path) bool { return file.Base() == name }):
+			s.Warnf(diag.TimingCut, s.Project.TopEntity.At, "the project does not list %s, %s", name, effect).
+				WithFix("add `set_global_assignment -name SDC_FILE %s` after the other constraints", name)
+		}
+	}
+}
+
 // timingNames works out the names by which the timing analyser would know clocks and registers.
 // No file states them, so a pattern that matches none of the usual forms is taken to miss.
 type timingNames struct {
@@ -61,13 +81,19 @@ func (n timingNames) cuts(cut quartus.Cut, fifo *netlist.Instance) bool {
 		a, b := group(in), group(out)
 		return a != b && (min(a, b) >= 0 || len(cut.Groups) == 1)
 	}
-	selects := func(patterns []quartus.Pattern, clock *netlist.Clock, register string) bool {
-		return patterns == nil || n.selectsClock(patterns, clock) || slices.ContainsFunc(patterns, func(p quartus.Pattern) bool {
-			return (p.Kind == quartus.NodePattern || p.Kind == quartus.BarePattern) && matchesAny(p.Text, n.register(fifo, register))
+	names := func(patterns []quartus.Pattern, nodes ...string) bool {
+		return slices.ContainsFunc(patterns, func(p quartus.Pattern) bool {
+			return (p.Kind == quartus.NodePattern || p.Kind == quartus.BarePattern) &&
+				slices.ContainsFunc(nodes, func(node string) bool { return matchesAny(p.Text, n.register(fifo, node)) })
 		})
 	}
-	return selects(cut.From, in, "in_wr_ptr_gray[0]") && selects(cut.To, out, "write_crosser|sync[0].u|din_s1") ||
-		selects(cut.From, out, "out_rd_ptr_gray[0]") && selects(cut.To, in, "read_crosser|sync[0].u|din_s1")
+	crossing := func(from, to *netlist.Clock, pointer, crosser string) bool {
+		first := crosser + "|sync[0].u|din_s1"
+		return (cut.From == nil || n.selectsClock(cut.From, from) || names(cut.From, pointer, pointer+"|clk")) &&
+			(cut.To == nil || n.selectsClock(cut.To, to) || names(cut.To, first, first+"|d")) &&
+			!slices.ContainsFunc(cut.Through, func(through []quartus.Pattern) bool { return !names(through, pointer+"|q", first+"|d") })
+	}
+	return crossing(in, out, "in_wr_ptr_gray[0]", "write_crosser") || crossing(out, in, "out_rd_ptr_gray[0]", "read_crosser")
 }
 
 func (n timingNames) selectsClock(patterns []quartus.Pattern, clock *netlist.Clock) bool {
@@ -100,19 +126,12 @@ func (n timingNames) register(fifo *netlist.Instance, name string) []string {
 	if n.registers[key] == nil {
 		levels, long := strings.Split(fifo.Path, "."), name
 		levels[len(levels)-1] = fifo.Kind + ":" + levels[len(levels)-1]
-		if crosser, rest, inCrosser := strings.Cut(name, "|"); inCrosser {
+		if crosser, rest, inCrosser := strings.Cut(name, "|"); inCrosser && strings.HasSuffix(crosser, "_crosser") {
 			long = "altera_dcfifo_synchronizer_bundle:" + crosser + "|altera_std_synchronizer_nocut:" + rest
 		}
 		n.registers[key] = append(n.nodes(fifo, name), n.Top.Name+":the_system|"+strings.Join(levels, "|")+"|"+long)
 	}
 	return n.registers[key]
-}
-
-func (n timingNames) systemInstances() []quartus.Instance {
-	if n.TopModule == nil {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(n.TopModule.Instances), func(i quartus.Instance) bool { return i.Module != n.Top.Name })
 }
 
 func (n timingNames) isNameOf(pattern string, clock *netlist.Clock) bool {

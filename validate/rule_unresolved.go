@@ -17,7 +17,12 @@ func noteUnresolved(s *structure) {
 	var kinds []string
 	seen := map[string]bool{}
 	for _, in := range s.Instances {
-		if !in.Resolved && in != s.Shell && !seen[in.Kind] {
+		switch {
+		case in.Resolved || in == s.Shell || seen[in.Kind]:
+		case s.Spec != nil && strings.HasPrefix(in.Kind, "bspgen_"):
+			seen[in.Kind] = true
+			s.Errorf(diag.Reference, in.At, "the generated component `%s` cannot be resolved: %s", in.Kind, in.Why).WithFix("restore its file, or generate the folder again")
+		default:
 			seen[in.Kind], firsts, kinds = true, append(firsts, in), append(kinds, in.Kind)
 		}
 	}

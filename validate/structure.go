@@ -31,9 +31,9 @@ func checkStructure(d *netlist.Design) diag.List {
 		}
 	}
 	for _, rule := range []func(*structure){
-		checkReferences, checkVariantName, checkChannelEnds, checkDirections, checkWidths, checkProtocols,
-		checkClockDomains, checkResetDomains, checkResetPolarity, checkFIFODepths,
-		checkPinConflicts, checkPinAssignments, checkTimingCuts, checkSDKVersions, noteUnresolved,
+		checkReferences, checkVariantName, checkChannelEnds, checkWiring, checkDirections, checkWidths, checkProtocols,
+		checkClockDomains, checkResetDomains, checkPLLResets, checkResetPolarity, checkFIFODepths,
+		checkPinConflicts, checkPinAssignments, checkTimingCuts, checkOwnConstraints, checkSDKVersions, noteUnresolved,
 	} {
 		rule(s)
 	}

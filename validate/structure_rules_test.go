@@ -105,7 +105,26 @@ func TestClockAndResetRules(t *testing.T) {
 			marking(systemFile, `<module name="tone_fifo"`)),
 
 		edited("low name, high role", "warning reset-polarity", samplerFile, "reset_n reset_n", "‸rst_n reset"),
+		edited("low name in front", "warning reset-polarity", samplerFile, "reset_n reset_n", "‸n_reset reset"),
+		edited("low name with a number", "warning reset-polarity", samplerFile, "reset_n reset_n", "‸reset_n_0 reset"),
+		edited("name with an n before it", "", samplerFile, "reset_n reset_n", "main_rst reset"),
+		edited("PLL with no reset", "error reset-domain", systemFile, `<connection kind="reset" version="16.1" start="ext_clk_50.clk_reset" end="probe_pll.reset" />`, "",
+			marking(systemFile, `<module name="probe_pll"`)),
+		edited("synchroniser of one stage", "warning clock-domain", systemFile, `"WR_SYNC_DEPTH" value="3"`, `‸"WR_SYNC_DEPTH" value="1"`),
 		edited("high name, high role", "", samplerFile, "reset_n reset_n", "rst_in reset"),
+	})
+}
+
+func TestTopLevelWiring(t *testing.T) {
+	const system = "system the_system"
+	runStructureCases(t, []structureCase{
+		edited("open clock", "error channel-unbound", "top.v", "(fpga_clk_50),", "‸(),"),
+		edited("open reset", "error channel-unbound", "top.v", "(fpga_reset_n),", "‸(),"),
+		edited("ready left out", "error channel-unbound", "top.v", ".tone_ready  ", "//", marking("top.v", system)),
+		edited("pins left out", "warning channel-unbound", "top.v", ".probe_d  ", "//", marking("top.v", system)),
+		edited("pins by their name alone", "", "top.v", ".probe_d  ", ".probe_d, //"),
+		edited("every port by its name", "", "top.v", ".probe_d  ", ".*, //"),
+		edited("pins not exported", "warning channel-unbound", systemFile, `internal="sampler.pins"`, `internal="gone.pins"`, marking(systemFile, `<module name="sampler"`)),
 	})
 }
 
@@ -135,6 +154,10 @@ func TestTimingCuts(t *testing.T) {
 		"‸set_false_path -from [get_registers {*|in_wr_ptr_gray[*]}]",
 		"‸set_false_path -to [get_registers {*altera_std_synchronizer*:*|din_s1}]",
 		"‸set_false_path -from [get_keepers *probe_fifo|*]",
+		"‸set_clock_groups -async -gr " + probe + " -gr " + kernel,
+		"‸set_false_path -to [get_pins -compatibility_mode {*din_s1|d}]",
+		"‸set_false_path -through [get_pins -compatibility_mode *write_crosser*]",
+		"set_false_path -from [all_clocks] -through [get_pins *heartbeat*]",
 		"set_clock_groups -asynchronous -group {fpga_clk_50} -group [get_clocks " + kernel + "]",
 		"set_clock_groups -asynchronous -group [get_clocks {*probe_pll* *kernel_pll*}] -group tck",
 		"set_false_path -from [get_clocks " + probe + "] -to [get_ports *]",
@@ -157,6 +180,10 @@ func TestSDKVersions(t *testing.T) {
 		edited("Quartus number", "", specFile, `version="14.1"`, `version="24.1"`, fileEdit{script, "ALTERA", "INTELFPGA"}),
 		edited("old variable, by the spec", "warning sdk-version", specFile, `version="14.1"`, `version="17.1"`, marking(script, "source")),
 		edited("old variable, by the project", "warning sdk-version", "top.qsf", "16.1.0", "18.1.0", marking(script, "source")),
+		edited("old variable in Python", "warning sdk-version", specFile, `version="14.1"`, `version="18.1"`, fileEdit{script, "ALTERA", "INTELFPGA"},
+			fileEdit{"Build.PY", "", "# INTELFPGAOCLSDKROOT is next\n‸root = os.environ['ALTERAOCLSDKROOT']"}),
+		edited("old variable in comments", "", specFile, `version="14.1"`, `version="18.1"`, fileEdit{script, "ALTERA", "INTELFPGA"},
+			fileEdit{"a.bat", "", "REM %ALTERAOCLSDKROOT%"}, fileEdit{"a.ipx", "", "<library><!--\n${ALTERAOCLSDKROOT} --></library>"}),
 		edited("old variable under an old SDK", "", specFile, `version="14.1"`, `version="17.0"`),
 	})
 }

@@ -45,6 +45,8 @@ type Component struct {
 	// the script adds, and Files what it needs for synthesis, relative to its folder.
 	Version, TopLevel string
 	Declared, Files   []string
+	// Assignments holds what the script gave to set_module_assignment. Only DescribeFile sets it.
+	Assignments map[string]string
 }
 
 // Interface is a group of a component's ports.

@@ -24,10 +24,11 @@ func DescribeFile(file source.Path, parameters map[string]Parameter) (*Component
 	if failure != nil {
 		return unresolved(h.module, unreadable), diag.List{failure}
 	}
-	h.files = &fileSets{}
+	h.files = &fileSets{assignments: map[string]string{}}
 	catalogue := NewCatalogue(file.Dir(), nil)
 	c := catalogue.elaborate(h, file, script)
 	c.Kind, c.Version = cmp.Or(h.properties["name"].Value, kind), h.properties["version"].Value
+	c.Assignments = h.files.assignments
 	c.TopLevel = cmp.Or(h.files.topLevel, h.properties["toplevelhdlmodule"].Value)
 	for _, p := range h.ordered {
 		c.Declared = append(c.Declared, p.name)
@@ -43,16 +44,19 @@ func DescribeFile(file source.Path, parameters map[string]Parameter) (*Component
 
 // fileSets collects what a component needs for synthesis. Its methods do nothing if it is nil.
 type fileSets struct {
-	names      []string
-	topLevel   string
-	synthesis  string // the name of that set
-	inOtherSet bool
-	callback   Parameter
+	names       []string
+	topLevel    string
+	synthesis   string // the name of that set
+	inOtherSet  bool
+	callback    Parameter
+	assignments map[string]string
 }
 
 func (f *fileSets) command(c *tcl.Call) {
 	switch {
 	case f == nil:
+	case c.Name == "set_module_assignment":
+		f.assignments[c.Arg(0)] = c.Arg(1)
 	case c.Name == "add_fileset":
 		if f.inOtherSet = !strings.EqualFold(c.Arg(1), "QUARTUS_SYNTH"); !f.inOtherSet {
 			f.synthesis, f.callback = c.Arg(0), argument(c, 2).Parameter

@@ -7,6 +7,9 @@ import (
 	"github.com/bspgen/bspgen/internal/units"
 )
 
+// IsStock reports whether a kind is one of the vendor's that bspgen describes by itself.
+func IsStock(kind string) bool { return stockIP(kind) != nil }
+
 // stockIP returns the describer of a stock kind, or nil. Defaults are those of Quartus 13.1.
 func stockIP(kind string) func(*stock) {
 	switch kind {

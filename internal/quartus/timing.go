@@ -27,7 +27,8 @@ type NamedClock struct {
 type Cut struct {
 	At       diag.Pos
 	Groups   [][]Pattern
-	From, To []Pattern // nil for anywhere
+	From, To []Pattern   // nil for anywhere
+	Through  [][]Pattern // a path must pass a node of each
 }
 
 // Pattern selects clocks or nodes by name.
@@ -123,17 +124,25 @@ func (t *Timing) command(c *tcl.Call) (string, error) {
 }
 
 func (t *Timing) addCut(c *tcl.Call) {
-	options, _ := arguments(c.Args, func(name string) bool {
-		return !slices.ContainsFunc([]string{"group", "from", "to", "through", "comment"}, func(end string) bool { return strings.HasSuffix(name, end) })
-	})
+	// The timing analyser takes any start of an option's name that is not ambiguous.
+	valued := []string{"-group", "-from", "-to", "-through", "-comment", "-rise_from", "-fall_from", "-rise_to", "-fall_to"}
+	args := slices.Clone(c.Args)
+	for i, arg := range args {
+		if full := slices.DeleteFunc(slices.Clone(valued), func(name string) bool { return !strings.HasPrefix(name, arg) }); len(full) == 1 {
+			args[i] = full[0]
+		}
+	}
+	options, _ := arguments(args, func(name string) bool { return !slices.Contains(valued, name) })
 	cut := Cut{At: c.Pos()}
 	for _, group := range options["-group"] {
 		cut.Groups = append(cut.Groups, patterns([]string{group}))
 	}
 	cut.From = patterns(slices.Concat(options["-from"], options["-rise_from"], options["-fall_from"]))
 	cut.To = patterns(slices.Concat(options["-to"], options["-rise_to"], options["-fall_to"]))
-	// A cut through a node is narrower than its two ends say.
-	if options["-through"] == nil && (cut.Groups != nil || cut.From != nil || cut.To != nil) {
+	for _, through := range options["-through"] {
+		cut.Through = append(cut.Through, patterns([]string{through}))
+	}
+	if cut.Groups != nil || cut.From != nil || cut.To != nil || cut.Through != nil {
 		t.Cuts = append(t.Cuts, cut)
 	}
 }

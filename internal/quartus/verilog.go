@@ -37,6 +37,7 @@ type List struct {
 // Port is a port of a module. Low and High are the bounds of a vector, if Sized.
 type Port struct {
 	Name          string
+	Direction     string // input, output or inout
 	At            diag.Pos
 	Vector, Sized bool
 	Low, High     int
@@ -50,8 +51,18 @@ type Instance struct {
 	// Positional is set if the ports are connected by order and not by name.
 	Positional bool
 	// Wires maps each port that is connected by name to the identifiers in its expression.
-	Wires map[string][]string
+	Wires       map[string][]string
+	Connections map[string]Connection
 }
+
+// Connection is the mention of a port in an instance. Driven is false for `.port()`.
+type Connection struct {
+	At     diag.Pos
+	Driven bool
+}
+
+// Place is where the instance names a port or, if it does not, where it starts.
+func (i Instance) Place(port string) diag.Pos { return cmp.Or(i.Connections[port].At, i.At) }
 
 // ParseModule finds the named module in Verilog text, which findings show as file.
 // Both results are nil if the text does not define it.
@@ -196,14 +207,14 @@ func (p *outliner) declare(i, end int, inHeader bool) {
 		for last := p.until(i, next, "="); i < last; i = p.partner[i] + 1 {
 			switch t := p.tokens[i]; {
 			case isDirection(t.text):
-				shape = Port{}
+				shape = Port{Direction: t.text}
 			case t.text[0] == '`':
 				p.Doubtful = p.Doubtful || isPorts
 			case t.text == "[":
 				colon := p.until(i+1, p.partner[i], ":")
 				left, okLeft := p.evaluate(i+1, colon)
 				right, okRight := p.evaluate(min(colon+1, p.partner[i]), p.partner[i])
-				shape = Port{Vector: true, Sized: okLeft && okRight && !shape.Vector, Low: min(left, right), High: max(left, right)}
+				shape = Port{Direction: shape.Direction, Vector: true, Sized: okLeft && okRight && !shape.Vector, Low: min(left, right), High: max(left, right)}
 			case t.isName():
 				name = t
 			}
@@ -234,7 +245,7 @@ func (p *outliner) instance(i, end int) {
 	}
 	instance := Instance{
 		Module: p.tokens[i].text, Name: p.tokens[name].text, At: p.lines.Pos(p.tokens[i].offset),
-		Ports: p.list(open), Wires: map[string][]string{},
+		Ports: p.list(open), Wires: map[string][]string{}, Connections: map[string]Connection{},
 	}
 	for i, end = open+1, end-1; i < end; {
 		next := p.until(i, end, ",")
@@ -243,6 +254,10 @@ func (p *outliner) instance(i, end int) {
 		} else {
 			port := p.tokens[i+1].text
 			instance.Wires[port] = nil
+			instance.Connections[port] = Connection{At: p.lines.Pos(p.tokens[i].offset), Driven: next != i+4}
+			if next == i+2 {
+				instance.Wires[port] = []string{port} // SystemVerilog's `.port`
+			}
 			for _, t := range p.tokens[i+2 : next] {
 				if t.isName() {
 					instance.Wires[port] = append(instance.Wires[port], t.text)
