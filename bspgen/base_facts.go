@@ -45,6 +45,9 @@ func (x *base) inherit(own, earlier *validate.Facts, addsNothing bool) *validate
 	}
 	for ball, pin := range earlier.Pins {
 		if keepsAny && facts.Pins != nil && pin.Port != "" && facts.Pins[ball].Port == "" {
+			if now := facts.Pins[ball].Voltages; len(now) == 1 {
+				pin.Voltages = now // this board sets the jumper
+			}
 			facts.Pins[ball] = pin
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bspgen/bspgen/templates"
 	"github.com/bspgen/bspgen/validate/netlist"
 	"github.com/bspgen/bspgen/validate/report"
 )
@@ -103,14 +104,26 @@ func (d *Difference) comparePaths(older, newer surveyed) {
 	if older.Width != newer.Width {
 		return // the stages' settings follow from it
 	}
-	for n, hop := range older.Path {
-		before, after := hop.Instance.Parameters, newer.Path[n].Instance.Parameters
+	olderParts, newerParts := older.parts(), newer.parts()
+	for n, part := range olderParts[:min(len(olderParts), len(newerParts))] {
+		before, after := part.Parameters, newerParts[n].Parameters
 		for _, name := range slices.Sorted(maps.Keys(before)) {
 			if _, both := after[name]; both && name != "FIFO_DEPTH" && !strings.HasPrefix(name, "AUTO_") {
-				d.changed("channel-setting", Caution, id, fmt.Sprintf("%s of `%s`", name, hop.Instance.Path), before[name].Value, after[name].Value)
+				d.changed("channel-setting", Caution, id, fmt.Sprintf("%s of `%s`", name, part.Path), before[name].Value, after[name].Value)
 			}
 		}
 	}
+}
+
+// parts lists the stages on the path, and then a serial ADC's interface, which sets the sample rate.
+func (c surveyed) parts() (parts []*netlist.Instance) {
+	for _, hop := range c.Path {
+		parts = append(parts, hop.Instance)
+		if samples := hop.Instance.Interface("samples"); samples != nil && samples.Peer != nil && samples.Peer.Owner.Kind == templates.KindLTC2308 {
+			parts = append(parts, samples.Peer.Owner)
+		}
+	}
+	return parts
 }
 
 // farClock words the clock of the last stream on the path. It goes by rate, as a PLL's output may be renamed.

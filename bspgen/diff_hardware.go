@@ -3,6 +3,8 @@ package bspgen
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +14,7 @@ import (
 	"github.com/bspgen/bspgen/internal/qsys"
 	"github.com/bspgen/bspgen/internal/quartus"
 	"github.com/bspgen/bspgen/internal/units"
+	"github.com/bspgen/bspgen/templates"
 	"github.com/bspgen/bspgen/validate/netlist"
 )
 
@@ -32,6 +35,34 @@ func (d *Difference) compareHardware(older, newer side) {
 		}
 	})
 	d.comparePins(older.Pins, newer.Pins)
+	was, now := older.cardSignals(), newer.cardSignals()
+	for _, port := range slices.Sorted(maps.Keys(was)) {
+		// An output that a channel takes up or gives up follows from that channel's change.
+		if a, b := was[port], now[port]; b != "" && !strings.HasPrefix(a, b) && !strings.HasPrefix(b, a) {
+			d.changed("pin-role", Caution, port, "the role of `"+port+"`", a, b)
+		}
+	}
+}
+
+// These match, in the Verilog that joins the cards to the channels, a signal's port and a level at which it is held.
+var (
+	cardPort  = regexp.MustCompile(`(?m)^\s*(input|output|inout)\b.* card_(\w+)`)
+	heldLevel = regexp.MustCompile(`assign card_(\w+) = \d+'h(\w+);`)
+)
+
+// cardSignals words what the FPGA does with each signal of the cards that bspgen has placed.
+func (s side) cardSignals() map[string]string {
+	roles := map[string]string{}
+	for n := range netlist.Generations(s.Dir) {
+		text, _ := s.Dir.Join(componentDir + templates.KindPins + netlist.Generation(n+1) + ".v").Text()
+		for _, m := range cardPort.FindAllStringSubmatch(text, -1) {
+			roles[m[2]] = m[1]
+		}
+		for _, m := range heldLevel.FindAllStringSubmatch(text, -1) {
+			roles[m[1]] += " (held at 0x" + m[2] + ")"
+		}
+	}
+	return roles
 }
 
 func (d *Difference) compareMemories(older, newer []boardspec.Memory) {

@@ -43,6 +43,23 @@ func (d *Difference) outline() string {
 	return strings.Join(words, "; ")
 }
 
+func TestDiffOfACardAndASerialRate(t *testing.T) {
+	card, _ := builtIn.Join("cards/thdb-ada-hsmc.yaml").Text()
+	withCard := func(old, text string) source.Path {
+		return boardFile(strings.Replace(wholeBoard, "thdb-ada-hsmc", "c.yaml", 1), "c.yaml", strings.Replace(card, old, text, 1))
+	}
+	serial, _ := builtIn.Join("de10-nano-ltc2308.yaml").Text()
+	for want, pair := range map[string][2]source.Path{
+		"caution pin-role ada_DAC_MODE":                                  {withCard("", ""), withCard("drive: 1", "drive: 0")},
+		"caution pin-role ada_ADC_OTR_A":                                 {withCard("", ""), withCard("ADC_OTR_A: {direction: in", "ADC_OTR_A: {drive: 0, direction: out")},
+		"caution channel-setting sensors; harmless pause-longer sensors": {boardFile(serial), boardFile(strings.Replace(serial, "rate: 100 k", "rate: 50 k", 1))},
+	} {
+		if got := diffOf(t, pair[0], pair[1]).outline(); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func TestDiffOfBoardFiles(t *testing.T) {
 	lines := strings.SplitAfter(wholeBoard, "\n")
 	adc, control := lines[5], lines[6]

@@ -43,6 +43,16 @@ func TestEditsBetweenAChannelAndItsPins(t *testing.T) {
 	}
 }
 
+func TestAJumperMovedUnderTheBasesCard(t *testing.T) {
+	base := mustExtend(t, scopeFiles(t), cardBoard).Files
+	for voltage, wrong := range map[string]bool{"2.5 V": false, "1.8 V": true} {
+		findings := check(t, onBase(base, "carrier: de10-standard\nvoltages: {hsmc: "+voltage+"}\n"+linkBoard)).Findings
+		if strings.Contains(brief(findings), "error pin-voltage") != wrong {
+			t.Errorf("at %s: %s", voltage, brief(findings))
+		}
+	}
+}
+
 // relay is a block that passes each beat on, and has no ready.
 var relay = []string{
 	"relay.v", "module relay(input clk, input [15:0] a, input av, output [15:0] b, output bv); assign b = a; assign bv = av; endmodule",

@@ -222,16 +222,20 @@ func (l *loader) checkCapture(c *Channel) {
 		if lane.Kind != ADC || lane.DataClock != nil || c.Clock == nil || !lane.Rate.Holds(c.Clock.Frequency) || c.Clock.Frequency == 0 {
 			continue
 		}
-		budget, needed := c.Clock.Frequency.Period(1), lane.ValidMax+lane.Slot.RoundTripMax
-		if slices.Contains(lane.InvertedClocks, lane.Strobe) {
-			budget /= 2
-		}
-		if needed > budget {
+		if budget, needed := lane.captureTime(c.Clock.Frequency), lane.ValidMax+lane.Slot.RoundTripMax; needed > budget {
 			l.findings.Errorf(diag.ClockRange, c.Clock.rateAt, "the data of `%s` is back %s after its clock, but at %s it is taken after %s", lane, needed, c.Clock.Frequency, budget).
 				WithDetail("that is the %s's %s and a round trip of %s", lane.Chip, lane.ValidMax, lane.Slot.RoundTripMax).WithFix("use a slower clock")
 			return
 		}
 	}
+}
+
+// captureTime is the time from the rise of an ADC's strobe to the edge that takes its data.
+func (l *Lane) captureTime(rate units.Frequency) units.Duration {
+	if slices.Contains(l.InvertedClocks, l.Strobe) {
+		return rate.Period(1) / 2
+	}
+	return rate.Period(1)
 }
 
 // checkCounted checks the counters of a status channel.

@@ -144,6 +144,19 @@ func TestEveryStarterPasses(t *testing.T) {
 	}
 }
 
+func TestStarterSuitsASlowADC(t *testing.T) {
+	dir := t.TempDir()
+	card, _ := builtIn.Join("cards/thdb-ada-hsmc.yaml").Text()
+	writeText(t, filepath.Join(dir, "slow.yaml"), strings.ReplaceAll(card, "max: 6 ns", "max: 20 ns"))
+	files, err := testOptions.Catalogue.Starter(dir, "de10-standard", filepath.Join(dir, "slow.yaml"))
+	if err != nil || WriteNew(dir, files) != nil {
+		t.Fatal(err)
+	}
+	if result := check(t, source.Disk(dir).Join(StarterBoard)); result.Verdict != report.Pass || !strings.Contains(readText(t, dir, StarterBoard), "25 MHz") {
+		t.Errorf("%v\n%s", result.Findings, readText(t, dir, StarterBoard))
+	}
+}
+
 func FuzzBoard(f *testing.F) {
 	card, _ := builtIn.Join("cards/dcc-hsmc.yaml").Text()
 	carrier, _ := builtIn.Join("carriers/de10-standard.yaml").Text()

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bspgen/bspgen/internal/boardspec"
 	"github.com/bspgen/bspgen/internal/diag"
 	"github.com/bspgen/bspgen/internal/source"
 )
@@ -66,6 +67,10 @@ func planUpdate(dir string, files Files) *Update {
 		u.Conflicts.Add(failure)
 	} else if m != nil {
 		written = m.Files
+	}
+	if len(written) > 0 && (written[boardspec.FileName] != "") != (files[boardspec.FileName] != nil) {
+		u.Conflicts.Errorf(diag.Output, u.dir.Join(manifestFile).Start(), "a variant and a test bench cannot share the folder %s, as one would delete the other", u.dir).
+			WithFix("choose another folder, or give --force to replace what is there")
 	}
 	all := maps.Clone(written)
 	if all == nil {

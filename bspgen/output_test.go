@@ -38,6 +38,15 @@ func contents(t *testing.T, dir string) map[string]string {
 	return all
 }
 
+func TestABenchDoesNotReplaceAVariant(t *testing.T) {
+	variant, bench := filesOf(t, "board_spec.xml", "a"), filesOf(t, "bench.v", "b")
+	for _, pair := range [][2]Files{{variant, bench}, {bench, variant}} {
+		if u := planUpdate(onDisk(t, pair[0]), pair[1]); len(u.Conflicts) != 1 {
+			t.Errorf("got the conflicts %v", u.Conflicts)
+		}
+	}
+}
+
 func TestFailedUpdateLeavesTheFolderAsItWas(t *testing.T) {
 	dir := onDisk(t, filesOf(t, "a", "old", "gone/b", "old"))
 	before := contents(t, filepath.Dir(dir))

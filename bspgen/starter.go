@@ -120,6 +120,9 @@ func (s *starter) fit(carrier *Carrier, card *Card) error {
 		}
 	}
 	s.Lanes, s.KernelReads, s.Clock = strings.Join(names, ", "), first.Kind != DAC, min(max(starterRate, first.Rate.Min), first.Rate.Max)
+	for first.Kind == ADC && first.DataClock == nil && s.Clock > first.Rate.Min && first.ValidMax+defaultRoundTripMax > first.captureTime(s.Clock) {
+		s.Clock = max(s.Clock/2, first.Rate.Min)
+	}
 	s.Width = int64(len(names)) * 8 * ((first.Bits() + 7) / 8) * units.MulDivUp(int64(s.Clock), 1, int64(starterRate))
 	return nil
 }

@@ -59,7 +59,7 @@ func (d *design) facts() *validate.Facts {
 	}
 	facts.Converters, facts.Blocks = map[string][]validate.Converter{}, map[string]validate.Block{}
 	for connector, voltage := range d.Voltages {
-		inUse := slices.ContainsFunc(d.Slots, func(s *Slot) bool { return slices.Contains(s.Connectors, connector) })
+		inUse := voltage != connector.Voltage || slices.ContainsFunc(d.Slots, func(s *Slot) bool { return slices.Contains(s.Connectors, connector) })
 		for _, ball := range connector.Balls {
 			if delete(facts.Pins, ball); inUse {
 				facts.Pins[ball] = validate.PinFact{Connector: connector.Name, Voltages: []units.Voltage{voltage}}
