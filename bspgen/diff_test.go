@@ -46,7 +46,8 @@ func (d *Difference) outline() string {
 func TestDiffOfACardAndASerialRate(t *testing.T) {
 	card, _ := builtIn.Join("cards/thdb-ada-hsmc.yaml").Text()
 	withCard := func(old, text string) source.Path {
-		return boardFile(strings.Replace(wholeBoard, "thdb-ada-hsmc", "c.yaml", 1), "c.yaml", strings.Replace(card, old, text, 1))
+		name := fmt.Sprintf("card%d.yaml", len(text)) // a catalogue reads each path once
+		return boardFile(strings.Replace(wholeBoard, "thdb-ada-hsmc", name, 1), name, strings.Replace(card, old, text, 1))
 	}
 	serial, _ := builtIn.Join("de10-nano-ltc2308.yaml").Text()
 	for want, pair := range map[string][2]source.Path{

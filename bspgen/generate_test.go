@@ -174,7 +174,7 @@ func TestComponentScriptsMatchTheirVerilog(t *testing.T) {
 				want = append(want, m[1]+" "+m[2])
 			}
 			for _, line := range record(t, dir, script, "set_module_property add_fileset set_fileset_property add_fileset_file add_parameter "+
-				"set_parameter_property get_parameter_value add_interface set_interface_property add_interface_port") {
+				"set_module_assignment set_parameter_property get_parameter_value add_interface set_interface_property add_interface_port") {
 				switch call := strings.Split(line, "\t"); {
 				case call[0] == "add_interface_port":
 					got = append(got, strings.Replace(strings.ToLower(call[4]), "bidir", "inout", 1)+" "+call[2])
