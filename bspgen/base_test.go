@@ -176,7 +176,7 @@ func TestBaseKeepsItsEncoding(t *testing.T) {
 
 func TestTopLevelStillCompiles(t *testing.T) {
 	const inHeader = "module top (input wire fpga_clk_50, fpga_reset_n);\n" +
-		"system the_system (.clk_50_clk(fpga_clk_50), .reset_50_reset_n(fpga_reset_n));\nendmodule\n"
+		"system the_system (.clk_50_clk(fpga_clk_50), .reset_50_reset_n(fpga_reset_n), .tone_ready(1'b1));\nendmodule\n"
 	iverilog := testenv.Program(t, "iverilog")
 	for _, top := range []string{string(scopeFiles(t)["top.v"].Data), inHeader, strings.ReplaceAll(inHeader, "\n", " ")} {
 		base := scopeFiles(t)
