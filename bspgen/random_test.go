@@ -1,6 +1,7 @@
 package bspgen
 
 import (
+	goflag "flag"
 	"fmt"
 	"math/rand/v2"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"github.com/bspgen/bspgen/internal/source"
 	"github.com/bspgen/bspgen/validate/report"
 )
+
+var randomBoards = goflag.Int("boards", 400, "how many random boards to give to both engines")
 
 func oneOfThese[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }
 
@@ -114,7 +117,7 @@ func TestFastAndStepwiseReportsAreIdentical(t *testing.T) {
 	stepwise := testOptions
 	stepwise.Stepwise = true
 	verdicts := map[report.Verdict]int{}
-	const boards = 400
+	boards := *randomBoards
 	for seed := range uint64(boards) {
 		file := randomBoard(seed, seed%2 == 1)
 		fast := check(t, file)
