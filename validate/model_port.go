@@ -23,9 +23,11 @@ type boardPort struct {
 	fifos     []sim.FIFO // from the kernel outwards
 	drain     bool
 	// end has the cadence of the stages beyond the last FIFO, for an end that moves a beat on every edge.
-	end       sim.End
-	rate      units.Frequency // the end's own beats a second, if fewer than that
-	rateAt    diag.Pos
+	end    sim.End
+	rate   units.Frequency // the end's own beats a second, if fewer than that
+	rateAt diag.Pos
+	// narrowest is the most beats, anywhere beyond the last FIFO, for each beat at that FIFO.
+	narrowest float64
 	converter bool
 	depthAt   diag.Pos
 	// unknown says why the port cannot be simulated, if it cannot.
@@ -81,7 +83,7 @@ func (p *boardPort) capacity() int64 { return p.depth() + int64(len(p.fifos)) }
 
 // boardPort follows a channel from the kernel outwards.
 func (c *check) boardPort(ch *netlist.Channel) *boardPort {
-	p := &boardPort{direction: sim.Out, end: sim.End{Edges: 1, Beats: 1, Limit: sim.Forever}, depthAt: ch.At}
+	p := &boardPort{direction: sim.Out, end: sim.End{Edges: 1, Beats: 1, Limit: sim.Forever}, depthAt: ch.At, narrowest: 1}
 	if ch.KernelReads {
 		p.direction = sim.In
 	}
@@ -103,31 +105,37 @@ func (c *check) boardPort(ch *netlist.Channel) *boardPort {
 		if !c.addFarStage(p, hop) {
 			break
 		}
+		p.narrowest = max(p.narrowest, float64(p.end.Edges)/float64(p.end.Beats))
 	}
 	switch {
 	case p.converter && stream != nil && !slices.Equal(stream.Keys(), []string{"values"}):
 		c.findings.Errorf(diag.Reference, stream.At(), "`streams` describes external ends, but `%s` ends at a converter", ch.ID).WithFix("remove the entry, or keep only its `values`")
 	case p.converter:
-	case len(ch.Path) == 0 && stream == nil:
-		p.undecided(ch.At, "the files do not show what is behind `%s`", ch.ID).
+	case lastFIFO < 0 && stream == nil:
+		p.undecided(ch.At, "the files show no FIFO behind `%s`, nor how its far end behaves", ch.ID).
 			WithFix("describe the end under `streams`, such as `%s: {can_wait: true}`; it is then run with no FIFO", ch.ID)
 	default:
 		p.rate, p.rateAt = stream.Get("rate").Frequency(), stream.Get("rate").At()
 		p.end.CanWait, p.end.Limit = stream.Get("can_wait").Bool(), stream.Get("stop_after").IntOr(sim.Forever)
 		p.end.Unpacks = false
 		c.assume("%s", describeEnd(ch.ID, p))
-		if deaf := deafSource(ch); p.end.CanWait && deaf != nil {
+		switch deaf := withoutReady(ch.Path); {
+		case deaf == nil:
+		case ch.KernelReads && p.end.CanWait:
 			c.findings.Errorf(diag.ChannelProtocol, stream.Get("can_wait").At(), "the far end of `%s` cannot wait, as `%s` has no `ready`", ch.ID, deaf).
 				WithFix("remove `can_wait`, or give the component a `ready` input")
+		case !ch.KernelReads && p.rate != 0 && p.rate < p.farClock(units.MaxFrequency):
+			c.findings.Errorf(diag.ChannelProtocol, p.rateAt, "`%s` has no `ready`, so it is sent a beat on every edge and cannot keep to %s", deaf, p.rate).
+				WithFix("give the component a `ready` output")
 		}
 	}
 	return p
 }
 
-// deafSource returns a source on an incoming channel that has no ready, or nil.
-func deafSource(ch *netlist.Channel) *netlist.Interface {
-	for _, hop := range ch.Path {
-		if ch.KernelReads && hop.Near.Stream != nil && !hop.Near.Stream.HasReady {
+// withoutReady returns a stream that faces the kernel and has no ready, or nil.
+func withoutReady(path []netlist.Hop) *netlist.Interface {
+	for _, hop := range path {
+		if hop.Near.Stream != nil && !hop.Near.Stream.HasReady {
 			return hop.Near
 		}
 	}
@@ -262,7 +270,7 @@ func (c *check) checkRates(m *model) {
 		if p := ch.port; p != nil && p.unknown == nil {
 			clock := p.farClock(c.clocks[0])
 			rate := float64(cmp.Or(p.rate, clock))
-			if need := max(rate, rate*float64(p.end.Beats)/float64(p.end.Edges)); need > float64(clock) {
+			if need := rate * p.narrowest * float64(p.end.Beats) / float64(p.end.Edges); need > float64(clock)+0.5 {
 				c.findings.Errorf(diag.ClockRange, cmp.Or(p.rateAt, ch.at), "`%s` would need %s beats a second on a clock of %s", ch.name, units.Count(int64(need)), clock).
 					WithFix("use a faster clock, or wider and fewer beats")
 			}

@@ -25,7 +25,7 @@ func (c *check) checkFIFOFaults(m *model, runs []*run) {
 			}
 		}
 		if worst == nil {
-			c.checkUnreachedFaults(m, i, owners[i])
+			c.checkUnreachedFaults(m, i, owners[i], runs[0])
 			continue
 		}
 		edge, clock := m.faultTime(worst, i)
@@ -37,7 +37,7 @@ func (c *check) checkFIFOFaults(m *model, runs []*run) {
 		if len(runs) > 1 {
 			f.WithDetail("this is at a kernel clock of %s", worst.system.Clock)
 		}
-		f.Fix = c.cure(m, i, owners[i])
+		c.cure(f, m, i, owners[i], worst)
 	}
 }
 
@@ -76,10 +76,13 @@ func (c *check) outrunsKernel(ch *modelChannel, idle bool) bool {
 }
 
 // checkUnreachedFaults finds the faults that the hardware has although the run was too short to meet them.
-func (c *check) checkUnreachedFaults(m *model, channel int, owner *modelKernel) {
+func (c *check) checkUnreachedFaults(m *model, channel int, owner *modelKernel, first *run) {
 	ch, pause := m.channels[channel], c.board.Channels[channel].Pause
 	slowest := c.clocks[0]
 	switch {
+	case ch.port.converter && first.sound() && first.result != nil && first.result.Channels[channel].Beats == 0:
+		c.findings.Notef(diag.ChannelUnused, owner.at, "`%s` moves no beat on `%s` in this workload, so nothing is known of its flow", owner.Name, ch.name).
+			WithFix("check the kernel's `args`")
 	case c.outrunsKernel(ch, m.idle):
 		c.faultOn(ch, "`%s` needs %s beats a second, more than a kernel clock of %s can move", ch.name, units.Count(int64(ch.port.beatRate(slowest))), slowest).
 			WithFix("double the `width`, so that a beat holds twice the samples")
@@ -107,6 +110,9 @@ func (c *check) describePause(m *model, channel int, owner *modelKernel) string 
 		text = fmt.Sprintf("the FIFO, once full, covers a pause of %s at %s", pause, rate)
 	default:
 		text = fmt.Sprintf("the FIFO covers a pause of %s at %s", pause, rate)
+	}
+	if pause != nil && !explainsFault(owner, *pause) {
+		return text
 	}
 	if owner.Launches > 1 && owner.Gap > 0 {
 		text += fmt.Sprintf("; `%s` pauses for %s between launches", owner.Name, owner.Gap)

@@ -3,6 +3,7 @@ package validate
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/bspgen/bspgen/internal/diag"
 	"github.com/bspgen/bspgen/internal/quartus"
@@ -14,13 +15,13 @@ func (c *check) checkPinVoltages() {
 	ballOf := map[string]string{}
 	for ball, fact := range c.Facts.Pins {
 		if fact.Port != "" {
-			ballOf[fact.Port] = ball
+			ballOf[strings.ToLower(fact.Port)] = ball
 		}
 	}
 	first := map[string]quartus.Pin{} // the first pin of each connector, where a jumper's setting is not known
 	for _, pin := range c.design.Pins {
 		fact, onConnector := c.Facts.Pins[pin.Ball]
-		switch right, isCards := ballOf[pin.Port]; {
+		switch right, isCards := ballOf[strings.ToLower(pin.Port)]; {
 		case pin.Ball == "":
 			continue
 		case isCards && right != pin.Ball:

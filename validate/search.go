@@ -32,6 +32,28 @@ func (s search) safely() search {
 	return s
 }
 
+// searchRounds is the most rounds of the host's loop that a shortened search runs.
+const searchRounds = 1000
+
+// shortened is s over the start of a long workload. What fails there fails in the whole.
+func (s search) shortened() search {
+	return s.with(func(system *sim.System) { forRounds(min(rounds(system), searchRounds))(system) })
+}
+
+// firstFailing is the least n from 1 to most for which the changed workload does not last, or -1.
+// It is 0 if even n = 0 fails. The answer is found on a short run, and then confirmed on the whole.
+func (s search) firstFailing(most int64, trial func(s search, n int64) bool) int64 {
+	failing := least(most, func(n int64) bool { return !trial(s.shortened(), n) })
+	if failing <= 0 || rounds(s.system(s.clocks[0])) <= searchRounds {
+		return failing
+	}
+	back := least(failing-1, func(back int64) bool { return trial(s, failing-1-back) })
+	if back < 0 {
+		return 0
+	}
+	return failing - back
+}
+
 // all reports whether ok holds for the system at every kernel clock.
 func (s search) all(ok func(*sim.System) bool) bool {
 	return !slices.ContainsFunc(s.clocks, func(clock units.Frequency) bool {

@@ -125,7 +125,11 @@ func atEachClock[T any](clocks []units.Frequency, f func(units.Frequency) T) []T
 
 // simulate runs the model at each kernel clock and reports what goes wrong.
 func (c *check) simulate(m *model) {
-	runs := atEachClock(c.clocks, func(clock units.Frequency) *run { return c.measure(m, m.system(clock)) })
+	measure := func(clock units.Frequency) *run { return c.measure(m, m.system(clock)) }
+	runs := atEachClock(c.clocks, measure)
+	if !slices.ContainsFunc(runs, func(r *run) bool { return !r.sound() }) && c.shortGapsAreWorse(m) {
+		runs = atEachClock(c.clocks, measure)
+	}
 	if c.ctx.Err() != nil {
 		return
 	}
@@ -158,9 +162,33 @@ func (c *check) simulate(m *model) {
 	}
 }
 
+// shortGapsAreWorse tries each gap range at its shortest, which can be the worst where a
+// non-blocking call drops what it cannot place. If that fails, it leaves the model so.
+func (c *check) shortGapsAreWorse(m *model) bool {
+	gaps := map[int]units.Duration{}
+	for i, k := range m.kernels {
+		if shortest, _ := k.launch.Get("gap").Ends(); shortest.OK() && shortest.Duration() < k.Gap {
+			gaps[i] = shortest.Duration()
+		}
+	}
+	shorten := func(system *sim.System) {
+		for i, gap := range gaps {
+			system.Kernels[i].Gap = gap
+		}
+	}
+	if len(gaps) == 0 || !c.Workload.HasSources() || c.search(m, shorten).sound() {
+		return false
+	}
+	for i, gap := range gaps {
+		m.kernels[i].Gap = gap
+	}
+	c.assume("the runs have each `gap` at its `min`, as at `max` they pass")
+	return true
+}
+
 func (c *check) whyUndecided(m *model, r *run) *diag.Finding {
 	if r.failure != nil {
-		r.failure.Undecided = true
+		r.failure.Undecided = r.failure.Rule == diag.Limit
 		return r.failure
 	}
 	if i := slices.IndexFunc(m.kernels, func(k *modelKernel) bool { return !k.Autorun && (k.Launches == sim.Forever || k.Endless) }); i >= 0 {

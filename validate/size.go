@@ -2,6 +2,7 @@ package validate
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/bspgen/bspgen/internal/units"
@@ -13,6 +14,8 @@ import (
 const (
 	pauseStep = 10 * units.Nanosecond
 	clockStep = 10 * units.KHz
+	// fastestClock is where the search for a kernel clock starts.
+	fastestClock = units.GHz
 )
 
 // waitingDepth is the least depth given to a FIFO whose far end can wait: it runs at full rate
@@ -123,7 +126,9 @@ func (c *check) size(m *model, sizes *report.Sizes) {
 		sizes.Channels = append(sizes.Channels, size)
 	}
 	if slices.ContainsFunc(m.channels, (*modelChannel).urgent) {
-		sizes.Clock = bound(s, search.lowestClock)
+		if sizes.Clock = bound(s, search.lowestClock); sizes.Clock == nil {
+			sizes.ClockWhy = fmt.Sprintf("no kernel clock up to %s works at the present depths", fastestClock)
+		}
 	}
 }
 
@@ -191,18 +196,17 @@ func (s search) longestGap(channel int) (report.Seconds, bool) {
 		pause, known := s.coveredPause(&port)
 		return report.Seconds(pause), known && pause > 0
 	}
-	failing := least(int64(1000*units.Second/pauseStep), func(steps int64) bool { return !s.with(gapOf(units.Duration(steps) * pauseStep)).lasts() })
+	failing := s.firstFailing(int64(1000*units.Second/pauseStep), func(s search, steps int64) bool { return s.with(gapOf(units.Duration(steps) * pauseStep)).lasts() })
 	return report.Seconds(units.Duration(failing-1) * pauseStep), failing > 0
 }
 
 // lowestClock is the lowest kernel clock at which the workload lasts.
 func (s search) lowestClock() (units.Frequency, bool) {
-	steps := least(int64(units.GHz/clockStep)-1, func(steps int64) bool {
+	clock := func(steps int64) units.Frequency { return fastestClock - units.Frequency(steps)*clockStep }
+	failing := s.firstFailing(int64(fastestClock/clockStep), func(s search, steps int64) bool {
 		at := *s.check
-		at.clocks = []units.Frequency{units.Frequency(steps+1) * clockStep}
-		trial := s
-		trial.check = &at
-		return !slices.ContainsFunc(s.model.channels, func(ch *modelChannel) bool { return at.outrunsKernel(ch, s.model.idle) }) && trial.lasts()
+		at.clocks, s.check = []units.Frequency{clock(steps)}, &at
+		return clock(steps) > 0 && !slices.ContainsFunc(s.model.channels, func(ch *modelChannel) bool { return at.outrunsKernel(ch, s.model.idle) }) && s.lasts()
 	})
-	return units.Frequency(steps+1) * clockStep, steps >= 0
+	return clock(failing - 1), failing > 0
 }

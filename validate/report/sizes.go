@@ -8,6 +8,7 @@ type Sizes struct {
 	FIFOs    []FIFOSize              `json:"fifos"`
 	Channels []ChannelSize           `json:"kernel_channels"`
 	Clock    *Bound[units.Frequency] `json:"lowest_kernel_clock_hz,omitempty"`
+	ClockWhy string                  `json:"lowest_kernel_clock_why,omitempty"` // why there is none
 	// The steps in which pauses and clocks were searched. A depth's step is a factor of two.
 	PauseStep Seconds         `json:"pause_step_s"`
 	ClockStep units.Frequency `json:"clock_step_hz"`

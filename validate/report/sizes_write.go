@@ -69,6 +69,8 @@ func (s *Sizes) Write(w io.Writer, format Format, style Style) error {
 	p.table(rows)
 	if s.Clock != nil {
 		remarks = append(remarks, "lowest kernel clock now: "+s.Clock.String())
+	} else if s.ClockWhy != "" {
+		remarks = append(remarks, s.ClockWhy)
 	}
 	if len(s.FIFOs) > 0 {
 		remarks = append(remarks, "margin: "+s.Margin+"; figures in brackets are without it")

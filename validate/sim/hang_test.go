@@ -72,6 +72,19 @@ func TestWorkFollowsChangesOfRegime(t *testing.T) {
 	}
 }
 
+func TestLongDrainEqualsStepwise(t *testing.T) {
+	system := capture(65*units.MHz, 100*units.MHz, deepFIFO, 0, 1, 0)
+	idle := Burst{Body: []Op{{Kind: Wait, Cycles: 3_000_000_000}}, Times: 1}
+	read := Burst{Body: []Op{{Kind: Read}, {Kind: Wait, Cycles: 2}}, Times: 1000}
+	system.Kernels[0].New = Script(idle, read)
+	long := mustRun(t, system, Options{Budget: 1000})
+	idle.Body[0].Cycles = 3000 // the same phase
+	short := mustRun(t, system, Options{Stepwise: true})
+	if diff := cmp.Diff(short.Channels, long.Channels); diff != "" || long.End-short.End != 3_000_000_000-3000 {
+		t.Errorf("%d and %d edges\n%s", short.End, long.End, diff)
+	}
+}
+
 func TestCancelEndsARun(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	options := Options{Stepwise: true, Progress: func(int64) { cancel() }}

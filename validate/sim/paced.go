@@ -137,7 +137,12 @@ func (p *pacedPort) ready(now int64) int64 {
 
 // drain discards the beats that arrive up to the given edge.
 func (p *pacedPort) drain(edge int64) {
-	for p.draining {
+	for first := p.moved; p.draining; {
+		if p.moved-first > p.farHz { // every phase of the clocks has come, so the rest brings no new peak
+			last := (units.MulDivUp(edge-p.toKernel+1, p.farHz, p.kernelHz) - 2 - p.offset()) / p.every
+			p.moved, p.drained = last, last
+			return
+		}
 		pace := p.arrivals(p.moved+1, 1)
 		n := pace.roundsBy(edge, max(1, min(pace.reach(), maxSpan/p.every)))
 		if n == 0 || !p.meter.spend(1) {
