@@ -55,8 +55,8 @@ func TestWorkloadVerdicts(t *testing.T) {
 		{"loop drifts for ever", loop("clock: near, fifo: {depth: 4096}, prefill: 3500", "block: 65536, launches: forever, gap: 50 us"), "7 error fifo-underflow", "65,000,000 beats a second against 65,000,100"},
 		{"shared queue", strings.Replace(loop("clock: sample, fifo: {depth: 4096}", "block: 65536, launches: 9, gap: 1 us, queue: q"), "writes: dac,", "block: 65536, launches: 9, gap: 1 us, queue: q}, {name: w, writes: dac,", 1),
 			"6 error fifo-overflow, 7 error fifo-underflow", "a queue of its own; it cannot run while `w`"},
-		{"blocks that outrun their clock", strings.Replace(link("65 MHz", 64, "block: 10"), "width: 32", `width: 16, through: [{component: decimator, ratio: "1:4"}, {component: decimator, ratio: "4:1"}]`, 1),
-			"4 error clock-range", "260,000,000 beats"},
+		{"blocks that outrun their clock", loop(`clock: sample, fifo: {depth: 64}, through: [{component: ip/f_hw.tcl, ratio: "1:4"}, {component: ip/f_hw.tcl, ratio: "4:1"}]`, "block: 1"),
+			"7 error clock-range", "260,000,000 beats"},
 		{"for ever at unrelated clocks", link("65000123 Hz", 4096, "block: 65536, launches: forever, gap: 50 us"), "", ""},
 		{"for ever with backlog", link("65000123 Hz", 4096, "block: 6439, launches: forever, gap: 50 us"), "4 error fifo-overflow", "no depth can work"},
 		{"a year at unrelated clocks", link("65000123 Hz", 4096, "block: 65536, launches: 31e9, gap: 50 us"), "", ""},
@@ -68,7 +68,8 @@ func TestWorkloadVerdicts(t *testing.T) {
 		{"stream too fast", link("65 MHz", 64, "block: 10") + "  streams: {rx: {rate: 66 MHz}}\n", "8 error clock-range", "66,000,000 beats"},
 		{"stream dries up", link("65 MHz", 64, "block: 10") + "  streams: {rx: {stop_after: 9}}\n", "7 error deadlock", "9 beats"},
 	} {
-		result := check(t, boardFile(c.board))
+		script := strings.Replace(blockScript, "Output 32", "Output 16", 1) + "add_interface_port a a_r ready Output 1\n"
+		result := check(t, boardFile(c.board, "ip/f_hw.tcl", script, "ip/f.v", ""))
 		if got := brief(result.Findings); got != c.want || c.text != "" && !strings.Contains(fmt.Sprint(result.Findings[0].Message, result.Findings[0].Details, result.Findings[0].Fix), c.text) {
 			t.Errorf("%s: got %v, want %s with %q", c.name, result.Findings, c.want, c.text)
 			for _, f := range result.Findings {

@@ -106,7 +106,7 @@ func (s search) whyTooSlow(channel int, owner *modelKernel, worst *run) string {
 	}
 	where := "`" + owner.Name + "`"
 	if len(others) > 0 {
-		where += " and " + kernelNames(others)
+		where += ", " + kernelNames(others)
 	}
 	return fmt.Sprintf("%s; widen the channel, or look in %s for a high `ii`, stalls, and loops that take cycles without serving it", tooSlow, where)
 }

@@ -11,8 +11,10 @@ import (
 const (
 	// lookAheadWork is the budget for running a sound workload on past its last launch.
 	lookAheadWork = 100_000
-	// lookAheadRounds is the least number of rounds over which a trend is measured.
+	// lookAheadRounds is the number of rounds over which a trend is measured, if they are cheap.
 	lookAheadRounds = 1000
+	// endlessRounds is more rounds than any run reaches.
+	endlessRounds = 1 << 40
 	// fillNoise is by how many beats a steady fill can differ with the phase of the clocks.
 	fillNoise = 3
 )
@@ -80,14 +82,14 @@ func (c *check) fifoBacklog(m *model, r *run, confirm bool) *backlog {
 	if were < 2 || r.result == nil || !slices.ContainsFunc(m.channels, (*modelChannel).urgent) {
 		return nil
 	}
-	ahead := c.try(changed(r.system, forRounds(1<<50)), sim.Options{StopAtFault: true, Budget: lookAheadWork})
+	ahead := c.try(changed(r.system, forRounds(endlessRounds)), sim.Options{StopAtFault: true, Budget: lookAheadWork})
 	if !ahead.undecided {
-		return c.firstFault(m, ahead, were, 1<<50)
+		return c.firstFault(m, ahead, were, endlessRounds)
 	}
 	// The state does not repeat soon, so compare the room that is left after few and after many rounds.
 	many, late := were, r
-	if were < lookAheadRounds || r.result.Outcome != sim.Finished {
-		many = lookAheadRounds
+	if affordable := affordableRounds(ahead, confirm); were < affordable || r.result.Outcome != sim.Finished {
+		many = max(affordable, 2)
 		if late = c.try(changed(r.system, forRounds(many)), sim.Options{StopAtFault: true, Budget: trialWork}); late.faulty() {
 			return c.firstFault(m, late, were, many)
 		}
@@ -120,6 +122,21 @@ func (c *check) fifoBacklog(m *model, r *run, confirm bool) *backlog {
 		return c.firstFault(m, check, were, horizon)
 	}
 	return first
+}
+
+// affordableRounds is over how many rounds a trend can be measured, given a look-ahead that ran out
+// of budget. A search, which asks many times, gets fewer.
+func affordableRounds(ahead *run, thorough bool) int64 {
+	times, n := int64(2), int64(lookAheadRounds)
+	if thorough {
+		times = trialWork / lookAheadWork / 2
+	}
+	for i, k := range ahead.reached {
+		if kernel := ahead.system.Kernels[i]; relaunched(kernel) {
+			n = min(n, units.MulDiv(k.Launches+1, times, max(kernel.Launches/endlessRounds, 1)))
+		}
+	}
+	return n
 }
 
 // room is how many beats a board channel stayed away from a fault.

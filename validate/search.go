@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/bspgen/bspgen/internal/units"
+	"github.com/bspgen/bspgen/validate/report"
 	"github.com/bspgen/bspgen/validate/sim"
 )
 
@@ -40,18 +41,25 @@ func (s search) shortened() search {
 	return s.with(func(system *sim.System) { forRounds(min(rounds(system), searchRounds))(system) })
 }
 
-// firstFailing is the least n from 1 to most for which the changed workload does not last, or -1.
-// It is 0 if even n = 0 fails. The answer is found on a short run, and then confirmed on the whole.
-func (s search) firstFailing(most int64, trial func(s search, n int64) bool) int64 {
-	failing := least(most, func(n int64) bool { return !trial(s.shortened(), n) })
-	if failing <= 0 || rounds(s.system(s.clocks[0])) <= searchRounds {
-		return failing
+// lastPassing finds the greatest n below most for which a trial passes, with and without the
+// margin. It returns nil if even 0 fails, or none does. The answer is found on a short run, and then
+// confirmed on the whole.
+func (s search) lastPassing(most int64, trial func(s search, n int64) bool) *report.Bound[int64] {
+	downFrom := func(n int64, s search) int64 {
+		if n < 0 {
+			return n
+		}
+		if back := least(n, func(back int64) bool { return trial(s, n-back) }); back >= 0 {
+			return n - back
+		}
+		return -1
 	}
-	back := least(failing-1, func(back int64) bool { return trial(s, failing-1-back) })
-	if back < 0 {
-		return 0
+	exact := downFrom(least(most, func(n int64) bool { return !trial(s.shortened(), n) })-1, s)
+	safe := downFrom(downFrom(exact, s.safely().shortened()), s.safely())
+	if safe < 0 {
+		return nil
 	}
-	return failing - back
+	return &report.Bound[int64]{Exact: exact, Safe: safe}
 }
 
 // all reports whether ok holds for the system at every kernel clock.

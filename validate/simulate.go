@@ -34,6 +34,8 @@ type run struct {
 	failure *diag.Finding
 	// undecided is set if the run neither failed nor was shown to be sound.
 	undecided bool
+	// reached is how far each kernel came in a run that was out of budget.
+	reached []sim.KernelResult
 }
 
 func (r *run) hung() bool { return r.result != nil && r.result.Outcome == sim.Hung }
@@ -56,7 +58,11 @@ func (c *check) try(system *sim.System, options sim.Options) *run {
 	result, err := sim.Run(c.ctx, system, options)
 	if err != nil || result.Outcome == sim.Exhausted {
 		failure, _ := errors.AsType[*diag.Finding](err)
-		return &run{system: system, failure: failure, undecided: true}
+		r := &run{system: system, failure: failure, undecided: true}
+		if result != nil {
+			r.reached = result.Kernels
+		}
+		return r
 	}
 	return &run{system: system, result: result}
 }

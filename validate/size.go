@@ -3,6 +3,7 @@ package validate
 import (
 	"context"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"github.com/bspgen/bspgen/internal/units"
@@ -102,6 +103,11 @@ func (c *check) size(m *model, sizes *report.Sizes) {
 		c.findings.Add(c.whyUndecided(m, r))
 		return
 	}
+	if m.sources != nil {
+		if c.checkSlowLoops(m.sources); slices.ContainsFunc(c.findings, spoilsRuns) {
+			return
+		}
+	}
 	owners := m.owners()
 	s := c.search(m)
 	for i, ch := range m.channels {
@@ -126,7 +132,7 @@ func (c *check) size(m *model, sizes *report.Sizes) {
 		sizes.Channels = append(sizes.Channels, size)
 	}
 	if slices.ContainsFunc(m.channels, (*modelChannel).urgent) {
-		if sizes.Clock = bound(s, search.lowestClock); sizes.Clock == nil {
+		if sizes.Clock = s.lowestClock(); sizes.Clock == nil {
 			sizes.ClockWhy = fmt.Sprintf("no kernel clock up to %s works at the present depths", fastestClock)
 		}
 	}
@@ -139,17 +145,12 @@ func (c *check) ramBlocks(depth int64, width int) int64 {
 	return c.Facts.RAM.Kind.BlocksFor(depth, int64(width))
 }
 
-// bound runs a search with and without the margin. It returns nil unless both have an answer.
-func bound[T any](s search, find func(search) (T, bool)) *report.Bound[T] {
-	exact, found := find(s)
-	if !found {
+// convert turns a bound in steps into one in a unit. Nil stays nil.
+func convert[T any](steps *report.Bound[int64], value func(int64) T) *report.Bound[T] {
+	if steps == nil {
 		return nil
 	}
-	safe, found := find(s.safely())
-	if !found {
-		return nil
-	}
-	return &report.Bound[T]{Exact: exact, Safe: safe}
+	return &report.Bound[T]{Exact: value(steps.Exact), Safe: value(steps.Safe)}
 }
 
 func (s search) sizeFIFO(channel int, links []int) report.FIFOSize {
@@ -160,7 +161,7 @@ func (s search) sizeFIFO(channel int, links []int) report.FIFOSize {
 		s = s.with(deepen(links)) // the kernels hang at their own depths
 	}
 	if ch.urgent() {
-		size.Pause = bound(s, func(s search) (report.Seconds, bool) { return s.longestGap(channel) })
+		size.Pause = s.longestGap(channel)
 	}
 	lasts := func() bool { return s.safely().with(depthOf(channel, 1<<maxDepthBits)).lasts() }
 	if !lasts() { // the kernel's other FIFOs may be what holds it up
@@ -173,40 +174,41 @@ func (s search) sizeFIFO(channel int, links []int) report.FIFOSize {
 		}
 		s = s.with(prefillOf(channel, size.Prefill))
 	}
-	size.Least = bound(s, func(s search) (int64, bool) { depth := s.leastDepth(channel, 1); return depth, depth > 0 })
-	if size.Least != nil {
-		size.RAMBlocks = s.ramBlocks(size.Least.Safe, ch.width)
+	exact := s.leastDepth(channel, 1)
+	if safe := s.safely().leastDepth(channel, max(1, bits.Len64(uint64(exact))-1)); safe > 0 {
+		size.Least, size.RAMBlocks = &report.Bound[int64]{Exact: exact, Safe: safe}, s.ramBlocks(safe, ch.width)
+	} else {
+		size.Why = "no depth could be confirmed within the limit on work"
 	}
 	return size
 }
 
 // longestGap is the longest gap between launches with which a channel lasts. If no kernel is
 // relaunched, it is the longest single pause that the FIFO covers.
-func (s search) longestGap(channel int) (report.Seconds, bool) {
-	system := s.system(s.clocks[0])
-	if !slices.ContainsFunc(system.Kernels, relaunched) {
-		if s.margin {
-			withMargin(system)
-		}
-		port := *s.model.channels[channel].port
-		port.fifos = slices.Clone(system.Channels[channel].Port.FIFOs)
-		if port.direction == sim.In {
-			slices.Reverse(port.fifos)
-		}
-		pause, known := s.coveredPause(&port)
-		return report.Seconds(pause), known && pause > 0
+func (s search) longestGap(channel int) *report.Bound[report.Seconds] {
+	gap := func(steps int64) report.Seconds { return report.Seconds(units.Duration(steps) * pauseStep) }
+	if slices.ContainsFunc(s.system(s.clocks[0]).Kernels, relaunched) {
+		return convert(s.lastPassing(int64(1000*units.Second/pauseStep), func(s search, steps int64) bool {
+			return s.with(gapOf(units.Duration(gap(steps)))).lasts()
+		}), gap)
 	}
-	failing := s.firstFailing(int64(1000*units.Second/pauseStep), func(s search, steps int64) bool { return s.with(gapOf(units.Duration(steps) * pauseStep)).lasts() })
-	return report.Seconds(units.Duration(failing-1) * pauseStep), failing > 0
+	return convert(s.lastPassing(int64(1000*units.Second/pauseStep), func(s search, steps int64) bool {
+		return !slices.ContainsFunc(s.clocks, func(clock units.Frequency) bool {
+			system := idealKernel(s.model.channels[channel].port, clock, units.Duration(gap(steps)).Cycles(clock))
+			if s.margin {
+				withMargin(system)
+			}
+			return !s.decide(s.model, system).sound()
+		})
+	}), gap)
 }
 
 // lowestClock is the lowest kernel clock at which the workload lasts.
-func (s search) lowestClock() (units.Frequency, bool) {
+func (s search) lowestClock() *report.Bound[units.Frequency] {
 	clock := func(steps int64) units.Frequency { return fastestClock - units.Frequency(steps)*clockStep }
-	failing := s.firstFailing(int64(fastestClock/clockStep), func(s search, steps int64) bool {
+	return convert(s.lastPassing(int64(fastestClock/clockStep), func(s search, steps int64) bool {
 		at := *s.check
 		at.clocks, s.check = []units.Frequency{clock(steps)}, &at
 		return clock(steps) > 0 && !slices.ContainsFunc(s.model.channels, func(ch *modelChannel) bool { return at.outrunsKernel(ch, s.model.idle) }) && s.lasts()
-	})
-	return clock(failing - 1), failing > 0
+	}), clock)
 }

@@ -43,8 +43,9 @@ func TestInstallFromArchive(t *testing.T) {
 	if testing.Short() || runtime.GOOS == "windows" || !slices.Contains(platforms, host) {
 		t.Skip("skipped: it builds the program afresh, and unpacks a tar file")
 	}
-	if os.Getenv("CI") != "true" {
-		platforms = []string{host} // each other platform compiles every library again
+	// Each platform compiles every library again, so only CI adds one, for its other kind of archive.
+	if platforms = []string{host}; os.Getenv("CI") == "true" {
+		platforms = append(platforms, "windows/amd64")
 	}
 	out := t.TempDir()
 	if err := release(testenv.Root(), out, "v9.9.9"); err != nil {
@@ -74,7 +75,7 @@ func TestInstallFromGitURL(t *testing.T) {
 	}
 	git, dir := testenv.Program(t, "git"), t.TempDir()
 	commit := run(t, testenv.Root(), nil, git, "rev-parse", "HEAD")
-	run(t, dir, nil, git, "init", "-q", "--bare", "remote")
+	run(t, dir, nil, git, "init", "-q", "--bare", "--initial-branch=release", "remote")
 	run(t, dir, nil, git, "-C", "remote", "fetch", "-q", "--update-shallow", testenv.Root(), "HEAD:refs/heads/release")
 	run(t, testenv.Root(), nil, "go", "mod", "download")
 	// The module comes from the local repository, and its libraries from the module cache.
