@@ -147,6 +147,9 @@ func (d *design) addADC(c *Channel) stage {
 		samples = serial.Port("samples")
 	}
 	adc := d.addConverter(c, "adc", templates.KindADC).SetInt("RAMP", flag(c.Ramp))
+	if c.Ramp {
+		d.origins[adc.Name+"/RAMP"] = c.node.Get("pattern").At()
+	}
 	d.io.Connect(qsys.TypeConduit, samples, adc.Port("samples"))
 	return stageOf(adc)
 }

@@ -90,12 +90,6 @@ func (v *Variant) Validate(ctx context.Context, options Options) (*report.Board,
 	v.relocate(result.Findings, result.Waits)
 	result.File = v.design.File.String()
 	result.Sources[result.File] = v.design.File
-	for _, c := range v.design.Channels {
-		if c.Ramp && c.KernelReads {
-			result.Findings.Notef(diag.ChannelUnused, c.node.Get("pattern").At(), "`%s` carries a test ramp, and not the converter's samples", c.ID).
-				WithFix("remove `pattern` once the check kernel in %s passes", rampFile)
-		}
-	}
 	return result.Conclude(), nil
 }
 

@@ -258,6 +258,23 @@ func TestHandEditsAreCaught(t *testing.T) {
 	}
 }
 
+func TestEditsThatChangeTheSamplesAreNamed(t *testing.T) {
+	file, _ := testOptions.Catalogue.Find(schema.Board, "de10-standard-decimator")
+	for _, edit := range [][3]string{
+		{`"SHIFT" value="4"`, `"SHIFT" value="1"`, "error inconclusive"},
+		{`"RAMP" value="0"`, `"RAMP" value="1"`, "note channel-unused"},
+	} {
+		dir := filepath.Join(t.TempDir(), "de10_standard_decimator")
+		if err := mustBuild(t, file).PlanUpdate(dir).Apply(); err != nil {
+			t.Fatal(err)
+		}
+		replaceIn(t, filepath.Join(dir, "bspgen_io.qsys"), edit[0], edit[1])
+		if findings := check(t, source.Disk(dir)).Findings; !strings.Contains(brief(findings), edit[2]) {
+			t.Errorf("%s: got %v, want %s", edit[1], findings, edit[2])
+		}
+	}
+}
+
 const rampBoard = `name: ramp
 carrier: de10-standard
 cards: {ada: {card: thdb-ada-hsmc, connector: hsmc}}

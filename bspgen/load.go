@@ -27,6 +27,7 @@ type loader struct {
 // Load reads a board file and reports every mistake that it can find. The board is nil if there is
 // an error.
 func (c *Catalogue) Load(file source.Path) (*Board, diag.List) {
+	schema.Prepare(schema.Carrier, schema.Card)
 	root, findings := schema.Load(file, schema.Board)
 	if !root.OK() {
 		return nil, findings

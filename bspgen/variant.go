@@ -79,7 +79,12 @@ func (d *design) facts() *validate.Facts {
 			}
 		}
 		for i, b := range c.Blocks {
-			facts.Blocks[c.blockName(i)] = b.Timing
+			block := b.Timing
+			block.Parameters = map[string]string{}
+			for _, setting := range b.Settings {
+				block.Parameters[setting.Name] = setting.Value
+			}
+			facts.Blocks[c.blockName(i)] = block
 		}
 	}
 	return facts

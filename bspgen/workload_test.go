@@ -95,6 +95,26 @@ func TestBacklogNamesTheFirstLaunchThatFails(t *testing.T) {
 	}
 }
 
+func TestGapRangeIsTriedAtBothEnds(t *testing.T) {
+	const code = `#pragma OPENCL EXTENSION cl_intel_channels : enable
+channel int link __attribute__((depth(4)));
+kernel void put(void) { write_channel_nb_intel(link, 1); }
+kernel void get(void) { read_channel_intel(link); }`
+	for gap, want := range map[string]report.Verdict{"50 us": report.Pass, "{min: 1 us, max: 50 us}": report.Fail} {
+		board := "name: b\ncarrier: de1-soc\nworkload:\n  sources: k.cl\n  kernels: [{name: put, launches: 99, gap: " + gap + "}, {name: get, launches: 99, gap: 20 us}]\n"
+		if result := check(t, boardFile(board, "k.cl", code)); result.Verdict != want {
+			t.Errorf("a gap of %s gives %s: %v", gap, result.Verdict, result.Findings)
+		}
+	}
+}
+
+func TestEndsThatTheFilesContradict(t *testing.T) {
+	outward := strings.NewReplacer("from:", "to:", `"2:1"`, `"1:1"`, "width: 32", "width: 16").Replace(blockBoard) + "workload:\n  streams: {rx: {rate: 1 MHz}}\n"
+	if got := brief(check(t, boardFile(outward, "ip/f_hw.tcl", blockScript, "ip/f.v", "")).Findings); !strings.Contains(got, "error channel-protocol") {
+		t.Errorf("a sink with no ready keeps to a rate: %s", got)
+	}
+}
+
 func TestBacklogBetweenKernels(t *testing.T) {
 	const code = `#pragma OPENCL EXTENSION cl_intel_channels : enable
 channel int link __attribute__((depth(20)));

@@ -69,6 +69,15 @@ var compile = func() map[Kind]func() compiled {
 	return all
 }()
 
+// Prepare compiles the kinds' schemas in the background, for files that are about to be loaded.
+func Prepare(kinds ...Kind) {
+	go func() {
+		for _, kind := range kinds {
+			compile[kind]()
+		}
+	}()
+}
+
 // Load reads and checks a file, and reports every mistake that it can find. The node is nil if the
 // file could not be parsed.
 func Load(file source.Path, kind Kind) (*Node, diag.List) {

@@ -106,4 +106,6 @@ type Block struct {
 	In      int64 `json:"in"`
 	Out     int64 `json:"out"`
 	Latency int64 `json:"latency"`
+	// Parameters are the settings for which that holds.
+	Parameters map[string]string `json:"parameters,omitempty"`
 }

@@ -3,6 +3,7 @@ package validate
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -240,7 +241,10 @@ func (c *check) addFarStage(p *boardPort, hop netlist.Hop) bool {
 	case in.Kind == templates.KindPacker || in.Kind == templates.KindUnpacker:
 		slowDown(&p.end, max(number(in, "RATIO"), 1), 1)
 	case in.Kind == templates.KindADC:
-		p.converter = true
+		if p.converter = true; number(in, "RAMP") != 0 {
+			c.findings.Notef(diag.ChannelUnused, in.Parameters["RAMP"].At, "`%s` gives a test ramp, and not the converter's samples", in.Path).
+				WithFix("remove `pattern` from the channel once the check kernel in bspgen_ramp.cl passes")
+		}
 		if samples := in.Interface("samples"); samples != nil && samples.Peer != nil && samples.Peer.Owner.Kind == templates.KindLTC2308 {
 			cycles := max(number(samples.Peer.Owner, "CYCLES"), 1)
 			slowDown(&p.end, cycles*max(number(samples.Peer.Owner, "LANES"), 1), 1)
@@ -249,6 +253,12 @@ func (c *check) addFarStage(p *boardPort, hop netlist.Hop) bool {
 	case in.Kind == templates.KindDAC:
 		p.converter, p.end.Unpacks, p.end.Delay = true, true, number(in, "PREFILL")
 	case block.In > 0 && block.Out > 0:
+		for _, name := range slices.Sorted(maps.Keys(block.Parameters)) {
+			if now := in.Parameters[name]; now.Value != block.Parameters[name] {
+				c.findings.Errorf(diag.Inconclusive, cmp.Or(now.At, in.At), "the ratio and latency of `%s` were stated for %s = %s, which has since been changed", in.Path, name, block.Parameters[name]).
+					WithFix("make the change under `through` in the board file, and generate again")
+			}
+		}
 		c.assume("`%s` is always ready, and gives %s for each %d after %s", in.Path, units.Plural(block.Out, "beat"), block.In, units.Plural(block.Latency, "cycle"))
 		if p.direction == sim.Out {
 			slowDown(&p.end, block.Out, block.In)

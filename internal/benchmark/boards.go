@@ -29,6 +29,20 @@ channels:
 `, sourceHz, &entries, kernelHz, strings.Join(ids, ", "), launches, gap)
 }
 
+const cardBoard = `name: card
+carrier: de10-standard
+cards:
+  ada: {card: thdb-ada-hsmc, connector: hsmc}
+clocks:
+  sample: 65 MHz
+channels:
+  - {id: adc_in, from: [ada.adc_a, ada.adc_b], clock: sample, width: 32, fifo: {depth: 4096}}
+workload:
+  kernel_clock: 100 MHz
+  kernels:
+    - {name: capture, reads: [adc_in], block: 65536, launches: 100, gap: 50 us}
+`
+
 const polledBoard = `name: polled
 carrier: de10-standard
 cards:

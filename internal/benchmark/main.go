@@ -116,6 +116,7 @@ func main() {
 	related := capture(65_000_000, 100_000_000, 1, 100, "50 us")
 	reference := l.verilate("related", "pass", related, 100_000_000, 65_000_000)
 	row("100 launches", l.validate("pass", l.write("short.yaml", related)), reference, "50")
+	row("the same from a card", l.validate("pass", l.write("short.yaml", cardBoard)), l.verilate("card", "pass", cardBoard, 100_000_000, 65_000_000), "50")
 	for _, c := range []struct {
 		work, verdict, gap string
 		launches           int
