@@ -143,6 +143,9 @@ var malformed = []struct {
 	{"macro nesting", doubling("M", "(", "@ @", 12) + "int x = M12 1;", diag.Limit, 14},
 	{"deep brackets", "\nint x = " + strings.Repeat("(", 2_000_000), diag.Limit, 2},
 	{"deep operators", "\nint x = " + strings.Repeat("!", 2_000_000) + "1;", diag.Limit, 2},
+	{"deep loops", "kernel void k(int x) {\n" + strings.Repeat("for (;x;) ", 300) + "x++; }", diag.Limit, 2},
+	{"deep branches in blocks", "kernel void k(int x) {\n" + strings.Repeat("if (x) while (x) do { ", 100), diag.Limit, 2},
+	{"long chain", "kernel void k(int x) { if (x) x++;\n" + strings.Repeat("else if (x) { x++; }\n", 30_000) + "}", diag.Limit, 5002},
 	{"deep groups", strings.Repeat("#if 1\n", 100_000), diag.Limit, 257},
 	{"undefined depth", "\nchannel int a __attribute__((depth(D)));", diag.Reference, 2},
 	{"negative length", "\nchannel int a[-1];", diag.Limit, 2},
@@ -185,6 +188,7 @@ func TestWhatACompilerAcceptsIsAccepted(t *testing.T) {
 		"kernel void k(global uchar16 *x) { uchar16 v = *x; v.sA = v.hi.lo.x; v.odd = convert_uchar8_sat(convert_int8(v.even) * 2); *x = shuffle(v, v); }",
 		"kernel void k(global int *x, local int *l) { event_t e = async_work_group_copy(l, x, 8, 0); wait_group_events(1, &e); __private int y; ; }",
 		"kernel void k(int n) { switch (n) { case 0: ; int x = 1; break; default: { } } for (;;) { break; } __attribute__((opencl_unroll_hint)) while (n--); }",
+		"kernel void k(int x) {" + strings.Repeat("if (x) x++; else if (!x) { x--; } else x = 0; do { x++; } while (0);\n", 2600) + "}",
 		"int g = 3; static const int h = sizeof(int[3]); kernel void k() { int v[h]; g++; const int n = 4; local int w[n * 2]; }",
 	} {
 		if _, failure := loadFiles(map[string]string{"k.cl": shorthand + text}); failure != nil {

@@ -40,6 +40,7 @@ type reader struct {
 	once       map[string]bool
 	extensions []Extension
 	gauge      gauge
+	statements statementGauge
 	tokens     int
 	mark       []byte // the last line mark in the output
 	late       atomic.Bool
@@ -131,6 +132,9 @@ func (r *reader) Write(token []byte) (int, error) {
 		if problem := r.gauge.add(token[0]); problem != "" {
 			panic(tooDeep(r.markedLine(), "after macro expansion, "+problem))
 		}
+	}
+	if problem := r.statements.add(token); problem != "" {
+		panic(tooDeep(r.markedLine(), problem))
 	}
 	return len(token), nil
 }

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-
-	"github.com/bspgen/bspgen/internal/diag"
 )
 
 // plain returns text with LF line ends, blank comments and one byte for each character, so that
@@ -162,76 +160,4 @@ func markKeywords(line []byte) []byte {
 		}
 	}
 	return line
-}
-
-// Limits that keep the parser's recursion shallow.
-const (
-	maxNesting = 256    // brackets, and #if groups
-	maxPhrase  = 20_000 // operators with no comma or semicolon among them
-)
-
-// gauge measures how deeply a text nests.
-type gauge struct{ depth, phrase int }
-
-// add takes the next character, and names the limit that it passes, if any.
-func (g *gauge) add(c byte) string {
-	switch c {
-	case '(', '[', '{':
-		if g.depth++; g.depth > maxNesting {
-			return "brackets nest more than 256 deep"
-		}
-	case ')', ']', '}':
-		g.depth = max(0, g.depth-1)
-	case ',', ';':
-		g.phrase = 0
-	case '!', '~', '-', '+', '*', '&', '?', ':', '=':
-		if g.phrase++; g.phrase > maxPhrase {
-			return "an expression has more than 20,000 operators"
-		}
-	}
-	return ""
-}
-
-// checkNesting refuses a file that nests too deeply as written.
-func checkNesting(name string, text []byte) *diag.Finding {
-	var code gauge
-	groups, number, continued := 0, 0, false
-	var directive *gauge
-	for line := range bytes.Lines(text) {
-		number++
-		word, isDirective := bytes.CutPrefix(bytes.TrimSpace(line), []byte("#"))
-		if !continued {
-			directive = nil
-		}
-		if isDirective && !continued {
-			directive = &gauge{}
-			if word = bytes.TrimSpace(word); bytes.HasPrefix(word, []byte("if")) {
-				groups++
-			} else if bytes.HasPrefix(word, []byte("endif")) {
-				groups--
-			}
-		}
-		continued = bytes.HasSuffix(line, []byte("\\\n"))
-		g, quoted := &code, false
-		if directive != nil {
-			g = directive
-		}
-		for i, c := range line {
-			problem := ""
-			if quoted = quoted != (c == '"'); !quoted {
-				problem = g.add(c)
-			}
-			if groups > maxNesting {
-				problem = "#if groups nest more than 256 deep"
-			}
-			if problem != "" {
-				return tooDeep(diag.Pos{File: name, Line: number, Column: i + 1}, problem)
-			}
-		}
-	}
-	return nil
-}
-
-func tooDeep(at diag.Pos, problem string) *diag.Finding {
-	return diag.Errorf(diag.Limit, at, "%s", problem).WithFix("split the code into smaller statements or functions")
 }
