@@ -18,7 +18,7 @@ func (x *base) addFacts(v *Variant) {
 	// Validation counts every FIFO for itself.
 	blocks := x.Spec.Used.RAMs.Value
 	for _, in := range x.Instances {
-		if depth, _ := in.Int("FIFO_DEPTH"); in.IsDualClockFIFO() || in.IsSingleClockFIFO() {
+		if depth, _ := in.Int("FIFO_DEPTH"); in.IsFIFO() {
 			blocks -= v.Facts.RAM.Kind.BlocksFor(depth, int64(in.Interface("in").Stream.Width))
 		}
 	}

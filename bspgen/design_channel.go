@@ -137,12 +137,8 @@ func (d *design) addADC(c *Channel) stage {
 	samples := d.pins.connect(c)
 	if c.Lanes[0].Kind == LTC2308 {
 		timing, _ := c.serialTiming() // loading has checked it
-		var inputs int64
-		for i, lane := range c.Lanes {
-			inputs |= lane.Input << (3 * i)
-		}
 		serial := d.addOwn(c.ID+"_serial", templates.KindLTC2308, c.origin(), d.domains[c.Clock]).
-			SetInt("LANES", int64(len(c.Lanes))).SetInt("INPUTS", inputs).SetInt("WAIT", timing.wait).SetInt("CYCLES", timing.cycles)
+			SetInt("LANES", int64(len(c.Lanes))).SetInt("INPUTS", c.serialInputs()).SetInt("WAIT", timing.wait).SetInt("CYCLES", timing.cycles)
 		d.io.Connect(qsys.TypeConduit, samples, serial.Port("serial"))
 		samples = serial.Port("samples")
 	}

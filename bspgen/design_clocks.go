@@ -30,8 +30,12 @@ func (d *design) usedClocks() []*Clock {
 	return slices.DeleteFunc(slices.Clone(d.Clocks), func(clock *Clock) bool { return !used[clock] })
 }
 
+func (d *design) clockBridge(name string, rate units.Frequency, by origin) *qsys.PlanModule {
+	return d.addStock(name+"_bridge", "altera_clock_bridge", by).SetInt("EXPLICIT_CLOCK_RATE", int64(rate)).SetInt("NUM_CLOCK_OUTPUTS", 1)
+}
+
 func (d *design) clockInput(name string, rate units.Frequency, by origin, ports ...topPort) string {
-	bridge := d.addStock(name+"_bridge", "altera_clock_bridge", by).SetInt("EXPLICIT_CLOCK_RATE", int64(rate)).SetInt("NUM_CLOCK_OUTPUTS", 1)
+	bridge := d.clockBridge(name, rate, by)
 	d.export(qsys.PlanExport{Name: name, Internal: bridge.Port("in_clk"), Type: qsys.TypeClock}, by, ports...)
 	return bridge.Port("out_clk")
 }
@@ -85,7 +89,7 @@ func (d *design) offer(clock *Clock) {
 	d.export(qsys.PlanExport{Name: clock.Name + "_reset", Internal: bridge.Port("out_reset"), Type: qsys.TypeReset, Start: true}, by,
 		topPort{Name: "reset_n", Direction: qsys.Output, Width: 1, Purpose: fmt.Sprintf("the active-low reset of your logic on `%s`", clock.Name)})
 	if !clock.External {
-		bridge := d.addStock(clock.Name+"_clock_bridge", "altera_clock_bridge", by).SetInt("EXPLICIT_CLOCK_RATE", 0).SetInt("NUM_CLOCK_OUTPUTS", 1)
+		bridge := d.clockBridge(clock.Name+"_clock", 0, by)
 		d.io.Connect(qsys.TypeClock, from.clock, bridge.Port("in_clk"))
 		d.export(qsys.PlanExport{Name: clock.Name + "_clock", Internal: bridge.Port("out_clk"), Type: qsys.TypeClock, Start: true}, by,
 			topPort{Name: "clk", Direction: qsys.Output, Width: 1, Purpose: fmt.Sprintf("the clock of your logic on `%s`", clock.Name)})

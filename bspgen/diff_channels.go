@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bspgen/bspgen/templates"
 	"github.com/bspgen/bspgen/validate/netlist"
 	"github.com/bspgen/bspgen/validate/report"
 )
@@ -119,8 +118,8 @@ func (d *Difference) comparePaths(older, newer surveyed) {
 func (c surveyed) parts() (parts []*netlist.Instance) {
 	for _, hop := range c.Path {
 		parts = append(parts, hop.Instance)
-		if samples := hop.Instance.Interface("samples"); samples != nil && samples.Peer != nil && samples.Peer.Owner.Kind == templates.KindLTC2308 {
-			parts = append(parts, samples.Peer.Owner)
+		if serial := hop.Instance.SerialADC(); serial != nil {
+			parts = append(parts, serial)
 		}
 	}
 	return parts
@@ -146,7 +145,7 @@ func (c surveyed) farClock() string {
 
 func (c surveyed) depth() (total int64) {
 	for _, hop := range c.Path {
-		if depth, _ := hop.Instance.Int("FIFO_DEPTH"); hop.Instance.IsDualClockFIFO() || hop.Instance.IsSingleClockFIFO() {
+		if depth, _ := hop.Instance.Int("FIFO_DEPTH"); hop.Instance.IsFIFO() {
 			total += depth
 		}
 	}

@@ -87,10 +87,15 @@ func (v *Variant) Validate(ctx context.Context, options Options) (*report.Board,
 	if err != nil {
 		return nil, err
 	}
+	v.attribute(result)
+	return result.Conclude(), nil
+}
+
+// attribute turns a report on the variant's files into one on the board file.
+func (v *Variant) attribute(result *report.Board) {
 	v.relocate(result.Findings, result.Waits)
 	result.File = v.design.File.String()
 	result.Sources[result.File] = v.design.File
-	return result.Conclude(), nil
 }
 
 // Build is a board file taken as far as it goes: loaded, generated and validated.

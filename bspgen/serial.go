@@ -13,6 +13,14 @@ const (
 	ltcAnswer      = 12500 * units.Picosecond
 )
 
+// serialInputs packs the input that each lane converts, three bits to a lane, first lowest.
+func (c *Channel) serialInputs() (inputs int64) {
+	for i, lane := range c.Lanes {
+		inputs |= lane.Input << (3 * i)
+	}
+	return inputs
+}
+
 // serialTiming is the schedule of bspgen_ltc2308, in cycles of the channel's clock.
 type serialTiming struct{ wait, cycles int64 }
 

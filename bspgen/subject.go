@@ -211,8 +211,7 @@ func Size(ctx context.Context, subject source.Path, options Options) (*report.Si
 		return nil, err
 	}
 	if o.variant != nil {
-		o.variant.relocate(sizes.Board.Findings, sizes.Board.Waits)
-		sizes.Board.File, sizes.Board.Sources[subject.String()] = subject.String(), subject
+		o.variant.attribute(sizes.Board)
 	}
 	sizes.Board.Conclude()
 	return sizes, nil

@@ -156,11 +156,7 @@ func (w *benchChannel) addSource(fifoIn *netlist.Interface) {
 		stream, used := w.addEnd()
 		w.samples(numbers{"LANES": int64(stream.Stream.Width+7) / 8}, used, net(stream, "data"))
 	case first.Kind == LTC2308:
-		var inputs int64
-		for i, lane := range w.Lanes {
-			inputs |= lane.Input << (3 * i)
-		}
-		w.model("bench_ltc2308", numbers{"LANES": int64(len(w.Lanes)), "INPUTS": inputs, "CONVERSION": ltcConversion.Cycles(w.Clock.Frequency)}, wires{
+		w.model("bench_ltc2308", numbers{"LANES": int64(len(w.Lanes)), "INPUTS": w.serialInputs(), "CONVERSION": ltcConversion.Cycles(w.Clock.Frequency)}, wires{
 			"clk": w.farClock, "reset": "reset", "convst": first.Slot.net(first.Convst), "sck": first.Slot.net(first.SCK),
 			"sdi": first.Slot.net(first.SDI), "sdo": first.Slot.net(first.Data),
 		})

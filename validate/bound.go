@@ -38,7 +38,7 @@ const (
 // With blocking calls, delaying one event never makes another earlier, so every call of the real
 // system comes no later than in the worse one.
 func (c *check) bounded(m *model, system *sim.System) bool {
-	if slices.ContainsFunc(m.kernels, func(k *modelKernel) bool { return k.reactive }) {
+	if m.anyReactive() {
 		return false
 	}
 	for _, grid := range []units.Frequency{units.MHz, 100 * units.KHz, 10 * units.KHz} {

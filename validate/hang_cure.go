@@ -152,7 +152,7 @@ func (cu *curer) depths(f *diag.Finding) []*declaration {
 	}
 	// Only a kernel that reacts to timing can hang at one clock and not at another.
 	works := func() bool { return ends(cu.rerun(cu.run.system.Clock, withDepths(list))) }
-	if slices.ContainsFunc(cu.kernels, func(k *modelKernel) bool { return k.reactive }) {
+	if cu.anyReactive() {
 		works = func() bool { return cu.curesAtEachClock(withDepths(list)) }
 	}
 	for _, d := range list {
@@ -217,8 +217,9 @@ func (cu *curer) growAll(list []*declaration) (grown bool) {
 }
 
 func (cu *curer) triesToWrite(d *declaration) (found bool) {
+	reactive := cu.anyReactive()
 	cu.sources.eachCall(func(o owner, use sim.Use) {
-		found = found || (o.call.Kind == sim.TryWrite || use.Writes && slices.ContainsFunc(cu.kernels, func(k *modelKernel) bool { return k.reactive })) && slices.Contains(d.channels, use.Channel)
+		found = found || (o.call.Kind == sim.TryWrite || use.Writes && reactive) && slices.Contains(d.channels, use.Channel)
 	})
 	return found
 }

@@ -44,7 +44,7 @@ func (c *check) explainRoot(h *hang, f *diag.Finding) {
 	case ch.port != nil:
 		h.explainEnd(f, root)
 	case peer >= 0 && !h.kernels[peer].Autorun && !h.kernels[peer].Endless && h.kernels[peer].Launches != sim.Forever:
-		f.WithDetail("`%s` has ended after %s%s", h.kernels[peer].Name, plural(h.kernels[peer].Launches, "launch", "launches"), c.tally(h, peer, far)).
+		f.WithDetail("`%s` has ended after %s%s", h.kernels[peer].Name, units.Plural(h.kernels[peer].Launches, "launch"), c.tally(h, peer, far)).
 			WithDetail("beats stay in a channel from one launch to the next, so the counts must balance over all launches").
 			WithFix("make `%s` and `%s` move the same number of beats in all: check their loop bounds and `launches`", h.kernels[peer].Name, k.Name)
 	case peer >= 0:
@@ -83,13 +83,6 @@ func (c *check) tally(h *hang, kernel int, use sim.Use) string {
 		return fmt.Sprintf(", having written %s to `%s`", units.Plural(counts.Beats+counts.Fill, "beat"), name)
 	}
 	return fmt.Sprintf(", having read %s from `%s`", units.Plural(counts.Beats, "beat"), name)
-}
-
-func plural(n int64, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return units.Count(n) + " " + many
 }
 
 // explainEnd is for a far end that has stopped.

@@ -61,6 +61,11 @@ func (m *model) system(clock units.Frequency) *sim.System {
 // boardChannels lists the indexes of the board's channels.
 func (m *model) boardChannels() []int { return slices.Sorted(maps.Values(m.byID)) }
 
+// anyReactive reports whether some kernel is reactive.
+func (m *model) anyReactive() bool {
+	return slices.ContainsFunc(m.kernels, func(k *modelKernel) bool { return k.reactive })
+}
+
 // urgent reports whether the channel's far end cannot wait.
 func (ch *modelChannel) urgent() bool { return ch.port != nil && !ch.port.end.CanWait }
 

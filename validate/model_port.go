@@ -89,13 +89,13 @@ func (c *check) boardPort(ch *netlist.Channel) *boardPort {
 		p.direction = sim.In
 	}
 	stream := c.Workload.Stream(ch.ID)
-	if len(ch.Path) > 0 && ch.Path[0].Instance.Kind == templates.KindLatest {
-		p.end.CanWait = true // it always has the newest value to give
+	if isAlwaysReady(ch) {
+		p.end.CanWait = true
 		return p
 	}
 	lastFIFO := -1
 	for i, hop := range ch.Path {
-		if hop.Instance.IsDualClockFIFO() || hop.Instance.IsSingleClockFIFO() {
+		if hop.Instance.IsFIFO() {
 			lastFIFO = i
 		}
 	}
@@ -133,6 +133,11 @@ func (c *check) boardPort(ch *netlist.Channel) *boardPort {
 	return p
 }
 
+// isAlwaysReady reports whether a board channel holds its newest value for every read.
+func isAlwaysReady(ch *netlist.Channel) bool {
+	return len(ch.Path) > 0 && ch.Path[0].Instance.Kind == templates.KindLatest
+}
+
 // withoutReady returns a stream that faces the kernel and has no ready, or nil.
 func withoutReady(path []netlist.Hop) *netlist.Interface {
 	for _, hop := range path {
@@ -167,7 +172,7 @@ func (p *boardPort) undecided(at diag.Pos, format string, args ...any) *diag.Fin
 func (c *check) addNearStage(p *boardPort, ch *netlist.Channel, hop netlist.Hop) {
 	in := hop.Instance
 	switch {
-	case in.IsDualClockFIFO() || in.IsSingleClockFIFO():
+	case in.IsFIFO():
 		c.addFIFO(p, ch, hop)
 	case in.Kind == templates.KindGate:
 		p.drain = true
@@ -245,9 +250,9 @@ func (c *check) addFarStage(p *boardPort, hop netlist.Hop) bool {
 			c.findings.Notef(diag.ChannelUnused, in.Parameters["RAMP"].At, "`%s` gives a test ramp, and not the converter's samples", in.Path).
 				WithFix("remove `pattern` from the channel once the check kernel in bspgen_ramp.cl passes")
 		}
-		if samples := in.Interface("samples"); samples != nil && samples.Peer != nil && samples.Peer.Owner.Kind == templates.KindLTC2308 {
-			cycles := max(number(samples.Peer.Owner, "CYCLES"), 1)
-			slowDown(&p.end, cycles*max(number(samples.Peer.Owner, "LANES"), 1), 1)
+		if serial := in.SerialADC(); serial != nil {
+			cycles := max(number(serial, "CYCLES"), 1)
+			slowDown(&p.end, cycles*max(number(serial, "LANES"), 1), 1)
 			p.end.Delay += cycles // the first conversion only chooses the input of the second
 		}
 	case in.Kind == templates.KindDAC:

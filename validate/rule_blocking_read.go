@@ -2,7 +2,6 @@ package validate
 
 import (
 	"github.com/bspgen/bspgen/internal/diag"
-	"github.com/bspgen/bspgen/templates"
 	"github.com/bspgen/bspgen/validate/kernel"
 	"github.com/bspgen/bspgen/validate/sim"
 )
@@ -18,7 +17,7 @@ func (c *check) checkBlockingCalls(m *model) {
 	reported := map[int]bool{}
 	m.sources.eachCall(func(o owner, use sim.Use) {
 		ch, urgent := m.channels[use.Channel], served[o.Copy]
-		if urgent == nil || ch.port == nil || ch.port.converter || o.call.Kind.Tries() || reported[use.Channel] || c.isAlwaysReady(use.Channel) {
+		if urgent == nil || ch.port == nil || ch.port.converter || o.call.Kind.Tries() || reported[use.Channel] || isAlwaysReady(c.design.Channels[use.Channel]) {
 			return
 		}
 		// A hand-written BSP does not say which ends are converters, but its workload says which can wait.
@@ -34,10 +33,4 @@ func (c *check) checkBlockingCalls(m *model) {
 			f.WithFix("use write_channel_nb_intel(%s, value), and drop or keep the value when it fails", name)
 		}
 	})
-}
-
-// isAlwaysReady reports whether a board channel holds its newest value for every read.
-func (c *check) isAlwaysReady(channel int) bool {
-	path := c.design.Channels[channel].Path
-	return len(path) > 0 && path[0].Instance.Kind == templates.KindLatest
 }

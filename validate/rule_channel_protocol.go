@@ -33,7 +33,7 @@ func checkProtocols(s *structure) {
 // loss reports beats that are dropped when sink stalls. Real designs rely on a sink that never does,
 // so it is no error, and where the sink is a channel's FIFO the simulator gives the answer.
 func (s *structure) loss(at diag.Pos, sink *netlist.Interface, format string, args ...any) *diag.Finding {
-	if sink != nil && s.channelOf[sink] != nil && (sink.Owner.IsDualClockFIFO() || sink.Owner.IsSingleClockFIFO()) {
+	if sink != nil && s.channelOf[sink] != nil && sink.Owner.IsFIFO() {
 		return s.Notef(diag.ChannelProtocol, at, format, args...).WithFix("keep the FIFO from filling; the simulation counts any loss")
 	}
 	return s.Warnf(diag.ChannelProtocol, at, format, args...).

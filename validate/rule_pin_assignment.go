@@ -105,7 +105,7 @@ func checkPinAssignments(s *structure) {
 	if s.Project == nil {
 		return
 	}
-	ports, placed := s.topPorts(), map[string]bool{}
+	ports, placed := s.ports, map[string]bool{}
 	var strays []quartus.Pin
 	for _, pin := range s.Pins {
 		placed[strings.ToLower(pin.Port)] = true

@@ -13,7 +13,7 @@ func checkPinConflicts(s *structure) {
 	if s.Project == nil {
 		return
 	}
-	ports := s.topPorts()
+	ports := s.ports
 	byBall, byPort := map[string]quartus.Pin{}, map[string]quartus.Pin{}
 	for _, pin := range s.Pins {
 		if byPort[strings.ToLower(pin.Port)] = pin; ports.complete && !ports.has(pin) {

@@ -22,7 +22,7 @@ func (c *check) checkResources() {
 		if isPLL(in) {
 			plls = append(plls, in)
 		}
-		if in.IsDualClockFIFO() || in.IsSingleClockFIFO() {
+		if in.IsFIFO() {
 			depth, _ := in.Int("FIFO_DEPTH")
 			n := ram.Kind.BlocksFor(min(max(depth, 0), maxRatio), int64(min(in.Interface("in").Stream.Width, 1<<20)))
 			if blocks += n; n > largest {

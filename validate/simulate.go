@@ -114,9 +114,9 @@ func (c *check) budgetFor(system *sim.System) int64 {
 	return c.MaxWork
 }
 
-func isEndless(system *sim.System) bool {
-	return slices.ContainsFunc(system.Kernels, func(k sim.Kernel) bool { return !k.Autorun && (k.Launches == sim.Forever || k.Endless) })
-}
+func neverEnds(k sim.Kernel) bool { return !k.Autorun && (k.Launches == sim.Forever || k.Endless) }
+
+func isEndless(system *sim.System) bool { return slices.ContainsFunc(system.Kernels, neverEnds) }
 
 // atEachClock calls f for every kernel clock at once, and returns the results in order.
 func atEachClock[T any](clocks []units.Frequency, f func(units.Frequency) T) []T {
@@ -197,7 +197,7 @@ func (c *check) whyUndecided(m *model, r *run) *diag.Finding {
 		r.failure.Undecided = r.failure.Rule == diag.Limit
 		return r.failure
 	}
-	if i := slices.IndexFunc(m.kernels, func(k *modelKernel) bool { return !k.Autorun && (k.Launches == sim.Forever || k.Endless) }); i >= 0 {
+	if i := slices.IndexFunc(m.kernels, func(k *modelKernel) bool { return neverEnds(k.Kernel) }); i >= 0 {
 		return diag.Errorf(diag.Inconclusive, m.kernels[i].at, "`%s` runs for ever, and at a kernel clock of %s the state could not be shown to repeat or to stay bounded",
 			m.kernels[i].Name, r.system.Clock).
 			WithFix("leave more room in the FIFOs, round the clocks to whole megahertz, or give a number of `launches`")

@@ -18,6 +18,7 @@ type structure struct {
 	diag.List
 	// channelOf holds the board channel, if any, that passes each stream interface.
 	channelOf map[*netlist.Interface]*netlist.Channel
+	ports     *topPorts // nil if there is no Quartus project
 }
 
 // checkStructure applies the rules that need only the files. It adds to d.NotChecked.
@@ -29,6 +30,9 @@ func checkStructure(d *netlist.Design) diag.List {
 				s.channelOf[hop.Far] = c
 			}
 		}
+	}
+	if d.Project != nil {
+		s.ports = s.topPorts()
 	}
 	for _, rule := range []func(*structure){
 		checkReferences, checkVariantName, checkChannelEnds, checkWiring, checkDirections, checkWidths, checkProtocols,

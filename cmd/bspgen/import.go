@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bspgen/bspgen/bspgen"
-	"github.com/bspgen/bspgen/schema"
 )
 
 func newImport() *cobra.Command {
@@ -20,7 +19,7 @@ func newImport() *cobra.Command {
 		RunE:    runImport,
 	}
 	cmd.Flags().String("carrier", "", "the carrier to name in the file: a catalogue `name` or a file")
-	complete(cmd, "carrier", func() []string { return bspgen.NewCatalogue().Names(schema.Carrier) })
+	completeCarrier(cmd)
 	return cmd
 }
 

@@ -21,7 +21,7 @@ func newInit() *cobra.Command {
 	}
 	cmd.Flags().String("carrier", "de10-standard", "a catalogue `name` or a file")
 	cmd.Flags().String("card", "", "a catalogue `name`, a file, or none (default: a card that fits)")
-	complete(cmd, "carrier", func() []string { return bspgen.NewCatalogue().Names(schema.Carrier) })
+	completeCarrier(cmd)
 	complete(cmd, "card", func() []string { return append(bspgen.NewCatalogue().Names(schema.Card), bspgen.NoCard) })
 	return cmd
 }

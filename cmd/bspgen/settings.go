@@ -42,7 +42,7 @@ func addSettingsFlags(root *cobra.Command) {
 func addRunFlags(cmd *cobra.Command) {
 	cmd.Flags().String("workload", "", "a `file` whose workload section is run, in place of any other")
 	cmd.Flags().String("carrier", "", "the hardware of a BSP folder: a catalogue `name` or a file")
-	complete(cmd, "carrier", func() []string { return bspgen.NewCatalogue().Names(schema.Carrier) })
+	completeCarrier(cmd)
 }
 
 // addFormatFlag adds --format with the given choices, of which the first is the default.
@@ -60,6 +60,10 @@ func complete(cmd *cobra.Command, flag string, names func() []string) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return names(), cobra.ShellCompDirectiveNoFileComp
 	}))
+}
+
+func completeCarrier(cmd *cobra.Command) {
+	complete(cmd, "carrier", func() []string { return bspgen.NewCatalogue().Names(schema.Carrier) })
 }
 
 // findSettings returns the nearest settings file, looking no further up than the top of a repository.

@@ -58,8 +58,10 @@ func runValidate(cmd *cobra.Command, args []string) error {
 	if s.Trace = vcd != ""; s.Trace && len(subjects) != 1 {
 		return fmt.Errorf("--vcd takes one board, not %d", len(subjects))
 	}
-	if text, _ := source.Disk(vcd).Text(); s.Trace && text != "" && !strings.Contains(text, "$enddefinitions") {
-		return fmt.Errorf("--vcd would overwrite %s, which is not a waveform", vcd)
+	if s.Trace {
+		if text, _ := source.Disk(vcd).Text(); text != "" && !strings.Contains(text, "$enddefinitions") {
+			return fmt.Errorf("--vcd would overwrite %s, which is not a waveform", vcd)
+		}
 	}
 	erase := s.showProgress()
 	boards, err := bspgen.ValidateAll(cmd.Context(), subjects, s.Options)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/bspgen/bspgen/internal/qsys"
+	"github.com/bspgen/bspgen/templates"
 )
 
 // Int returns a parameter as a whole number. False and true count as 0 and 1.
@@ -13,27 +14,29 @@ func (in *Instance) Int(name string) (int64, bool) { return in.Parameters[name].
 // Interface returns the named interface, or nil.
 func (in *Instance) Interface(name string) *Interface { return in.byName[name] }
 
-// Ports returns the ports of all the instance's interfaces.
-func (in *Instance) Ports() []qsys.Port {
-	var ports []qsys.Port
-	for _, i := range in.Interfaces {
-		ports = append(ports, i.Ports...)
-	}
-	return ports
-}
-
 // IsDualClockFIFO reports whether the instance is the vendor's dual-clock FIFO. If so, it has
 // the streams `in` and `out`.
 func (in *Instance) IsDualClockFIFO() bool {
-	return in.isFIFO() && (in.Kind == qsys.KindDualClockFIFO || in.Kind == qsys.KindDualClockFIFOPro)
+	return in.hasInAndOut() && (in.Kind == qsys.KindDualClockFIFO || in.Kind == qsys.KindDualClockFIFOPro)
 }
 
 // IsSingleClockFIFO is IsDualClockFIFO for the vendor's single-clock FIFO.
 func (in *Instance) IsSingleClockFIFO() bool {
-	return in.isFIFO() && in.Kind == qsys.KindSingleClockFIFO
+	return in.hasInAndOut() && in.Kind == qsys.KindSingleClockFIFO
 }
 
-func (in *Instance) isFIFO() bool {
+// IsFIFO reports whether the instance is either of those.
+func (in *Instance) IsFIFO() bool { return in.IsDualClockFIFO() || in.IsSingleClockFIFO() }
+
+// SerialADC returns the LTC2308 interface that gives the instance its samples, or nil.
+func (in *Instance) SerialADC() *Instance {
+	if samples := in.byName["samples"]; samples != nil && samples.Peer != nil && samples.Peer.Owner.Kind == templates.KindLTC2308 {
+		return samples.Peer.Owner
+	}
+	return nil
+}
+
+func (in *Instance) hasInAndOut() bool {
 	return in.byName["in"] != nil && in.byName["in"].Stream != nil && in.byName["out"] != nil && in.byName["out"].Stream != nil
 }
 

@@ -102,12 +102,12 @@ func (p *Policy) Apply(b *Board) {
 	for _, f := range b.Findings.Sorted() {
 		wasError := f.Severity == diag.Error
 		level, set := p.levels[f.Rule]
-		waived := slices.IndexFunc(p.waivers, func(w waiver) bool { return w.covers(b, f) })
-		for waived >= 0 && waived < len(used) && (used[waived] || !p.waivers[waived].covers(b, f)) {
+		waived := 0
+		for waived < len(used) && (used[waived] || !p.waivers[waived].covers(b, f)) {
 			waived++
 		}
 		switch {
-		case waived >= 0 && waived < len(used):
+		case waived < len(used):
 			used[waived], b.Waived, level = true, append(b.Waived, Waived{f, p.waivers[waived].reason}), off
 		case level == off:
 			if line := fmt.Sprintf("%s, which the settings turn off", f.Rule); !slices.Contains(b.NotChecked, line) {

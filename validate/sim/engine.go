@@ -62,6 +62,14 @@ func (e *engine) run() Outcome {
 // horizon is the last edge that may be passed without a visit.
 func (e *engine) horizon() int64 { return min(e.lastEdge, e.nextSample) }
 
+// skipHorizon is the horizon of a leap or a repeat, neither of which a probe could watch.
+func (e *engine) skipHorizon() int64 {
+	if e.Probe != nil {
+		return min(e.horizon(), e.Probe.From-1)
+	}
+	return e.horizon()
+}
+
 func (e *engine) sample() {
 	for _, c := range e.channels {
 		c.sample(e.nextSample)

@@ -77,10 +77,7 @@ func (l *leaper) leap(e *engine) {
 		l.backoff /= 2
 	}
 	l.reach = max(l.reach, firstReach)
-	l.rounds, l.horizon = l.reach, e.horizon()
-	if e.Probe != nil {
-		l.horizon = min(l.horizon, e.Probe.From-1)
-	}
+	l.rounds, l.horizon = l.reach, e.skipHorizon()
 	if !l.gather(e) {
 		l.pause = 0
 		return

@@ -200,11 +200,7 @@ func (d *detector) times(e *engine) (int64, bool) {
 			before(c.port.ready(e.now))
 		}
 	}
-	horizon := e.horizon()
-	if e.Probe != nil {
-		horizon = min(horizon, e.Probe.From-1)
-	}
-	return min(times, (horizon-e.now)/span), times == Forever
+	return min(times, (e.skipHorizon()-e.now)/span), times == Forever
 }
 
 // multiply repeats the span since the saved state so many times more.

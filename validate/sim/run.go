@@ -188,11 +188,15 @@ func newEngine(ctx context.Context, system *System, network []int, byIndex []*ch
 func (e *engine) addChannel(system *System, index int, mustStep bool) {
 	spec := &system.Channels[index]
 	c := &channel{index: index, depth: spec.Depth}
+	exact := never
+	if spec.Port != nil && !mustStep && !e.Stepwise && e.Probe == nil {
+		exact = pacing(spec.Port, system.Clock)
+	}
 	switch {
 	case spec.Port == nil:
-	case !mustStep && !e.Stepwise && e.Probe == nil && pacing(spec.Port, system.Clock) != never:
+	case exact != never:
 		c.paced = newPacedPort(spec.Port, system.Clock, e.meter)
-		c.port, c.paced.tentative = c.paced, pacing(spec.Port, system.Clock) == untilSlip
+		c.port, c.paced.tentative = c.paced, exact == untilSlip
 	default:
 		stepped := newSteppedPort(spec.Port, system.Clock, e.meter)
 		stepped.skips, stepped.probe, stepped.probeChannel = !e.Stepwise, e.Probe, index
